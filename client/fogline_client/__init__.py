@@ -1,0 +1,1 @@
+"""Fogline's clients: the library, the players' commands and the boards."""

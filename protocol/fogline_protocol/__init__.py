@@ -1,0 +1,1 @@
+"""Fogline's wire: messages, codec, links, limits and error codes."""

@@ -1,0 +1,1 @@
+"""Fogline's server: battles, their store, and the host's commands."""

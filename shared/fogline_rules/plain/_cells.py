@@ -1,0 +1,37 @@
+"""Cells go by the names that players use: column letters and a row number, `A1` being the north-west corner."""
+
+import re
+from functools import lru_cache
+from typing import NewType
+
+Cell = NewType("Cell", str)
+
+_NAME = re.compile(r"([A-Za-z]{1,2})([1-9][0-9]{0,2})")
+_CELLS_ON_THE_LARGEST_MAP = 200 * 200
+
+
+def column_name(x: int) -> str:
+    """The letters of a column, counted from 0: A to Z, then AA, AB and so on."""
+    first, last = divmod(x, 26)
+    return (chr(64 + first) if first else "") + chr(65 + last)
+
+
+@lru_cache(maxsize=_CELLS_ON_THE_LARGEST_MAP)
+def cell_at(x: int, y: int) -> Cell:
+    """The cell in column `x` and row `y`, both counted from 0."""
+    return Cell(f"{column_name(x)}{y + 1}")
+
+
+@lru_cache(maxsize=_CELLS_ON_THE_LARGEST_MAP)
+def xy(cell: Cell) -> tuple[int, int]:
+    """The column and row of a cell, both counted from 0."""
+    letters = cell.rstrip("0123456789")
+    x = 0
+    for letter in letters:
+        x = x * 26 + ord(letter) - 64
+    return x - 1, int(cell[len(letters) :]) - 1
+
+
+def parse_cell(word: str) -> Cell | None:
+    """The cell that a word names, in either letter case, or None if it names none."""
+    return Cell(word.upper()) if _NAME.fullmatch(word) else None

@@ -1,0 +1,75 @@
+"""The GM's changes to a scene."""
+
+from typing import Any
+
+from msgspec import Struct
+
+
+class _Edit(Struct, frozen=True, tag_field="edit"):
+    pass
+
+
+class SetFigure(_Edit, frozen=True, tag="set"):
+    """Set a figure of a unit or a faction. `key` is a `Figure.key`, a scenario key, or `at` to move a unit."""
+
+    id: str
+    key: str
+    value: int | str | bool
+
+
+class Lose(_Edit, frozen=True, tag="lose"):
+    """Take an amount off a unit's figure, down to 0 at the least."""
+
+    id: str
+    key: str
+    amount: int
+
+
+class AddUnit(_Edit, frozen=True, tag="add"):
+    """Bring in a unit, written as in a scenario file: `id`, `faction`, `at`, and a `template` or its figures."""
+
+    unit: dict[str, Any]
+
+
+class RemoveUnit(_Edit, frozen=True, tag="remove"):
+    """Take a unit off the field for good. One that marches `home` survives, as a campaign counts it."""
+
+    id: str
+    home: bool = False
+
+
+class Paint(_Edit, frozen=True, tag="terrain"):
+    """Change cells, or areas such as `A1:C3`, to the terrain of this symbol or name."""
+
+    cells: tuple[str, ...]
+    terrain: str
+
+
+class Reveal(_Edit, frozen=True, tag="reveal"):
+    """Show a faction where an enemy stands now."""
+
+    id: str
+    faction: str
+
+
+class Defect(_Edit, frozen=True, tag="defect"):
+    """A unit goes over to another faction."""
+
+    id: str
+    faction: str
+
+
+class GeneralFalls(_Edit, frozen=True, tag="general-falls"):
+    """A faction loses its general, with the effect that its ruleset gives that."""
+
+    faction: str
+
+
+class Tell(_Edit, frozen=True, tag="tell"):
+    """Put the GM's own words in a faction's report."""
+
+    faction: str
+    text: str
+
+
+Edit = SetFigure | Lose | AddUnit | RemoveUnit | Paint | Reveal | Defect | GeneralFalls | Tell

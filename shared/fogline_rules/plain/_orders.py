@@ -1,0 +1,87 @@
+"""What the referee answers to a player who is writing a sheet."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from fogline_rules.plain._cells import Cell
+
+WordKind = Literal["unit", "order", "contact", "friend", "choice"]
+
+
+class Option(Struct, frozen=True):
+    """A word that can come next in a line. `at` is where its unit or contact stands."""
+
+    word: str
+    kind: WordKind
+    label: str
+    help: str = ""
+    cost: int = 0
+    at: Cell | None = None
+
+
+class CheckedLine(Struct, frozen=True, kw_only=True):
+    """One line of a sheet: as it was typed, as the referee writes it, and what it would do or why it is refused.
+
+    `unit` is None for a line of the faction's own, and for one whose unit is unknown.
+    `marks` are the other cells that it points at, such as its target's.
+    """
+
+    typed: str
+    text: str
+    unit: str | None = None
+    order: str | None = None
+    route: tuple[Cell, ...] = ()
+    marks: tuple[Cell, ...] = ()
+    cost: int = 0
+    fault: str | None = None
+
+
+class CheckedSheet(Struct, frozen=True):
+    """A sheet line by line. `idle` holds the units that could have an order and have none."""
+
+    lines: tuple[CheckedLine, ...]
+    idle: tuple[str, ...]
+
+    @property
+    def faults(self) -> tuple[CheckedLine, ...]:
+        return tuple(line for line in self.lines if line.fault)
+
+
+class Options(Struct, frozen=True, kw_only=True):
+    """What may follow the words so far. A line starts with a `unit`, or with an `order` of the faction's own.
+
+    `line` is set when the words so far are a legal line already, and `fault` when they can become none.
+    `barred` holds the orders that the unit cannot give now, each with the reason as its help.
+    """
+
+    words: tuple[Option, ...] = ()
+    cells: tuple[Cell, ...] = ()
+    barred: tuple[Option, ...] = ()
+    line: CheckedLine | None = None
+    fault: str | None = None
+
+
+class Chance(Struct, frozen=True):
+    """How likely something is, from 0 to 1."""
+
+    what: str
+    chance: float
+
+
+class Loss(Struct, frozen=True):
+    """What one party stands to lose, such as `foe-1 (Militia) loses Strength`."""
+
+    what: str
+    least: int
+    most: int
+    mean: float
+
+
+class Odds(Struct, frozen=True, kw_only=True):
+    """The odds of one line. `unknown` says what the view could not tell, and what was assumed in its place."""
+
+    line: str
+    chances: tuple[Chance, ...] = ()
+    losses: tuple[Loss, ...] = ()
+    unknown: tuple[str, ...] = ()

@@ -1,0 +1,148 @@
+"""A view describes itself, so that a client can draw any ruleset and know none."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from fogline_rules.plain._cells import Cell
+
+Layer = Literal["ground", "air"]
+
+
+class Figure(Struct, frozen=True, omit_defaults=True):
+    """A labelled value on a card. With `most` it is a gauge. `key` is its name in a GM's edit."""
+
+    label: str
+    value: int | str
+    most: int | None = None
+    key: str | None = None
+
+
+class Terrain(Struct, frozen=True):
+    """A line of the map's legend.
+
+    `look` says how to draw it: open, rough, hills, woods, village, city, water, wall, door or cover.
+    """
+
+    symbol: str
+    name: str
+    look: str
+    help: str
+
+
+class MapView(Struct, frozen=True):
+    """The terrain as this side knows it, a symbol a cell. In `seen`, `1` is a cell in sight now and `0` is fog."""
+
+    rows: tuple[str, ...]
+    seen: tuple[str, ...]
+    legend: tuple[Terrain, ...]
+
+
+class UnitView(Struct, frozen=True, kw_only=True):
+    """A unit that is known in full. A spectator gets only its name, faction, kind and cell, and no id.
+
+    `icon` says how to draw it: infantry, armour, artillery, air, cavalry, ranged, magic, leader, trooper,
+    swarm, rocket, transport or hq. `spread` is the radius of the square that it covers.
+    """
+
+    id: str
+    name: str
+    faction: str
+    kind: str
+    icon: str
+    at: Cell | None
+    status: str = "active"
+    layer: Layer = "ground"
+    facing: str | None = None
+    spread: int | None = None
+    carrier: str | None = None
+    figures: tuple[Figure, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+class ContactView(Struct, frozen=True, kw_only=True):
+    """An enemy as it was last seen, in `seen_turn`. `quarters` is its strength, from 0 to 4."""
+
+    label: str
+    name: str
+    faction: str
+    kind: str
+    icon: str
+    at: Cell
+    in_sight: bool
+    seen_turn: int
+    quarters: int
+    layer: Layer = "ground"
+    facing: str | None = None
+    spread: int | None = None
+    figures: tuple[Figure, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+class FactionView(Struct, frozen=True, kw_only=True):
+    """A faction's name and allies are public. Its figures and zone are filled in only for those who may know."""
+
+    id: str
+    name: str
+    allies: tuple[str, ...] = ()
+    figures: tuple[Figure, ...] = ()
+    zone: tuple[Cell, ...] = ()
+
+
+class ObjectiveView(Struct, frozen=True, kw_only=True):
+    """`wins` says that it ends the battle at once. `progress` is told only as far as this side knows it."""
+
+    faction: str
+    text: str
+    cells: tuple[Cell, ...] = ()
+    points: int = 1
+    wins: bool = False
+    secret: bool = False
+    progress: str = ""
+
+
+class ReportLine(Struct, frozen=True):
+    """One result of the turn just played, and the cell to look at for it."""
+
+    phase: str
+    text: str
+    at: Cell | None = None
+
+
+class Move(Struct, frozen=True):
+    """A unit's id or a contact's label, and its step. `start` is None as it appears, and `to` as it vanishes."""
+
+    who: str
+    start: Cell | None
+    to: Cell | None
+
+
+class Result(Struct, frozen=True):
+    """How a battle ended. No winners is a draw."""
+
+    winners: tuple[str, ...]
+    reason: str
+
+
+class View(Struct, frozen=True, kw_only=True):
+    """All that one audience knows of a scene as `turn` opens for orders. Turn 0 is deployment.
+
+    `faction` is None for a spectator and for the whole board, where every unit is under `units`.
+    `steps` plays the last turn back as this audience saw it, each entry holding the moves made together.
+    """
+
+    name: str
+    ruleset: str
+    turn: int
+    last_turn: int | None
+    faction: str | None
+    map: MapView
+    factions: tuple[FactionView, ...]
+    units: tuple[UnitView, ...]
+    allies: tuple[UnitView, ...] = ()
+    contacts: tuple[ContactView, ...] = ()
+    objectives: tuple[ObjectiveView, ...] = ()
+    briefing: str = ""
+    report: tuple[ReportLine, ...] = ()
+    steps: tuple[tuple[Move, ...], ...] = ()
+    result: Result | None = None
