@@ -1,0 +1,198 @@
+"""What a client knows of a battle. `Welcome` brings all of it, and each `Update` replaces the parts that changed."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from fogline_rules.plain import Edit, FixedDice, Result, Roll, View
+
+Role = Literal["player", "gm", "playing-gm", "spectator", "gallery", "follower"]
+Channel = Literal["table", "side", "gm"]
+Away = Literal["hold", "bot"]
+Hold = Literal["paused", "flash-point", "trouble"]
+
+WHOLE_BOARD = "*"
+"""The eyes that see every unit, where a faction's id would otherwise stand."""
+
+
+class Moment(Struct, frozen=True):
+    """The turn that is open. Scene 0 is the battle itself. Undoing a turn raises the attempt, which never falls."""
+
+    scene: int
+    turn: int
+    attempt: int
+
+
+class Faction(Struct, frozen=True):
+    id: str
+    name: str
+
+
+class About(Struct, frozen=True, kw_only=True):
+    """The public facts that never change.
+
+    `seed_hash` is the SHA-256 of the seed's bytes, in hex. `seed_chosen` says that the host picked the seed, so that
+    it could be guessed: a client must flag that. `gm` says whether a GM sees all, plays a side, or is absent.
+    """
+
+    id: str
+    name: str
+    ruleset: str
+    factions: tuple[Faction, ...]
+    seed_hash: str
+    seed_chosen: bool
+    gm: Literal["referee", "playing", "none"]
+
+
+class Clock(Struct, frozen=True, kw_only=True):
+    """The time allowed for each turn, in words (`10m`, `daily 20:00 Europe/Paris`), and what is left of this one.
+
+    While it runs, `ends_at` is set, in seconds since 1970 by the server's clock (see `Welcome.now`).
+    While it is stopped, `left` is set instead, in seconds. A stopped clock does not keep a turn from resolving.
+    """
+
+    every: str
+    ends_at: float | None = None
+    left: float | None = None
+
+
+class Status(Struct, frozen=True, kw_only=True):
+    """The public facts that change. Each faction is either `sealed` or `awaited`; once it is over, neither.
+
+    During a `hold` no turn resolves: the GM has paused, is settling a flash point, or the rules have failed.
+    `seed`, in hex, comes with the `result`.
+    """
+
+    moment: Moment
+    sealed: tuple[str, ...]
+    awaited: tuple[str, ...]
+    clock: Clock | None = None
+    hold: Hold | None = None
+    result: Result | None = None
+    seed: str | None = None
+
+    @property
+    def over(self) -> bool:
+        return self.result is not None
+
+
+class You(Struct, frozen=True, kw_only=True):
+    """Who a link is. `may` lists the type of each request that it may send now.
+
+    A player and a playing GM have a `seat`, and order its `units`, or all of the faction's if that is None.
+    `delay` is how many turns late the gallery runs.
+    """
+
+    role: Role
+    name: str
+    faction: str | None = None
+    seat: str | None = None
+    units: tuple[str, ...] | None = None
+    delay: int = 0
+    may: tuple[str, ...] = ()
+
+
+class SceneSpan(Struct, frozen=True):
+    """The turns of a scene that this link can ask `History` for."""
+
+    scene: int
+    name: str
+    first_turn: int
+    last_turn: int
+
+
+class Board(Struct, frozen=True):
+    """This link's view, and the scene that it shows.
+
+    That need not be the open moment: the gallery may run late, and a flash point is shown only to those in it.
+    """
+
+    scene: int
+    view: View
+    scenes: tuple[SceneSpan, ...]
+
+
+class Desk(Struct, frozen=True):
+    """A seat's papers for the open turn. A sealed sheet stands, whatever the draft becomes, until it is replaced.
+
+    `notices` tell of what was done without the seat, such as a deadline missed or a sheet sent back.
+    """
+
+    draft: str = ""
+    sealed: str | None = None
+    notices: tuple[str, ...] = ()
+
+
+class Seat(Struct, frozen=True, kw_only=True):
+    """A seat of one's own side; the GM gets every seat. `sheet` is what it has sealed, or else its draft.
+
+    `stands_in_for` names the player whom a substitute replaced. A playing GM gets no enemy's `units` or `sheet`.
+    """
+
+    id: str
+    name: str
+    faction: str
+    units: tuple[str, ...] | None = None
+    connected: bool = False
+    away: Away | None = None
+    stands_in_for: str | None = None
+    sealed: bool = False
+    sheet: str = ""
+
+
+class FlashPoint(Struct, frozen=True, kw_only=True):
+    """An open flash point between two units. `scene` is set if it is played, and `proposed` once that has ended."""
+
+    a: str
+    b: str
+    scene: int | None = None
+    proposed: tuple[Edit, ...] | None = None
+
+
+class Console(Struct, frozen=True, kw_only=True):
+    """What only the GM knows. `undo` says in words what `Undo` would take back, and `trouble` why the rules failed.
+
+    `engagements` are the pairs of units on which a flash point can be opened.
+    """
+
+    engagements: tuple[tuple[str, str], ...] = ()
+    flash_point: FlashPoint | None = None
+    fixed_dice: FixedDice = FixedDice()
+    undo: str | None = None
+    gallery_delay: int = 0
+    trouble: str | None = None
+
+
+class ChatLine(Struct, frozen=True, kw_only=True):
+    """`n` counts from 1 the lines that this link can read. `faction` is the speaker's, and None for a neutral GM.
+
+    `party` is the faction of a `side` line, or the seat of a `gm` line.
+    """
+
+    n: int
+    time: float
+    name: str
+    faction: str | None
+    from_gm: bool
+    to: Channel
+    party: str | None
+    text: str
+
+
+class Invitation(Struct, frozen=True, kw_only=True):
+    """A link to hand out. A player's has a `seat` and a `faction`, and a follower's a `faction`."""
+
+    role: Role
+    name: str
+    faction: str | None = None
+    seat: str | None = None
+    link: str
+
+
+class TurnRolls(Struct, frozen=True):
+    """Rolls that were made in one turn of a scene, with the salt of their dice."""
+
+    scene: int
+    turn: int
+    salt: str
+    rolls: tuple[Roll, ...]

@@ -1,0 +1,19 @@
+"""How much a server takes from one client."""
+
+from msgspec import Struct
+
+LARGEST_MESSAGE = 64 * 2**20
+"""The size in bytes of the largest frame that a client must be ready to receive."""
+
+
+class Limits(Struct, frozen=True, kw_only=True):
+    """The host can raise each of these. `Welcome` carries those in force."""
+
+    message_bytes: int = 128 * 2**10
+    gm_message_bytes: int = 4 * 2**20
+    chat_characters: int = 2000
+    name_characters: int = 80
+    requests_a_second: int = 50
+    request_burst: int = 200
+    seconds_to_join: int = 10
+    unsent_bytes: int = 4 * 2**20

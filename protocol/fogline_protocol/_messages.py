@@ -1,0 +1,135 @@
+"""What the server sends: exactly one answer to each request, and pushes at any time.
+
+The pushes that a request causes arrive before its answer, so a client that has its `Done` is already up to date.
+"""
+
+from msgspec import Struct
+
+from fogline_protocol._facts import About, Board, ChatLine, Console, Desk, Invitation, Seat, Status, TurnRolls, You
+from fogline_protocol._limits import Limits
+from fogline_rules.plain import CheckedLine, CheckedSheet, Edit, Odds, Options, View
+
+
+class Message(Struct, frozen=True, kw_only=True, tag_field="type"):
+    """Anything that the server sends."""
+
+
+class Update(Message, frozen=True, kw_only=True, omit_defaults=True, tag="update"):
+    """A push. Each part that is present replaces the client's copy whole; the others have not changed."""
+
+    you: You | None = None
+    status: Status | None = None
+    board: Board | None = None
+    desk: Desk | None = None
+    seats: tuple[Seat, ...] | None = None
+    console: Console | None = None
+
+
+class Said(Message, frozen=True, kw_only=True, tag="said"):
+    """A push: a new line of chat, one's own included."""
+
+    line: ChatLine
+
+
+class Answer(Message, frozen=True, kw_only=True):
+    """`re` is the id of the request. It is 0 in an `Error` that answers none, or one whose id could not be read."""
+
+    re: int = 0
+
+
+class Error(Answer, frozen=True, kw_only=True, tag="error"):
+    """A refusal, which changed nothing. `code` is a `Code`, and `lines` are the faulty ones of an illegal sheet."""
+
+    code: str
+    message: str
+    lines: tuple[CheckedLine, ...] = ()
+
+
+class Done(Answer, frozen=True, kw_only=True, tag="done"):
+    """The write is safely stored, by this request or by an earlier one with the same key."""
+
+
+class Welcome(Answer, frozen=True, kw_only=True, tag="welcome"):
+    """All that this link knows now, bar history and chat. `now` is the server's time, to set a countdown by.
+
+    Only a link with a seat has a `desk`, only players and GMs have `seats`, and only GMs a `console`.
+    """
+
+    now: float
+    limits: Limits
+    about: About
+    you: You
+    status: Status
+    board: Board
+    desk: Desk | None = None
+    seats: tuple[Seat, ...] = ()
+    console: Console | None = None
+
+    def updated(self, update: Update) -> "Welcome":
+        """What this link knows after a push."""
+        return Welcome(
+            now=self.now,
+            limits=self.limits,
+            about=self.about,
+            you=update.you or self.you,
+            status=update.status or self.status,
+            board=update.board or self.board,
+            desk=update.desk or self.desk,
+            seats=self.seats if update.seats is None else update.seats,
+            console=update.console or self.console,
+        )
+
+
+class Checked(Answer, frozen=True, kw_only=True, tag="checked"):
+    sheet: CheckedSheet
+
+
+class Offered(Answer, frozen=True, kw_only=True, tag="offered"):
+    options: Options
+
+
+class Quoted(Answer, frozen=True, kw_only=True, tag="quoted"):
+    odds: Odds
+
+
+class Past(Answer, frozen=True, kw_only=True, tag="past"):
+    """A turn as it opened. `orders` are the sheets then played, by faction, as far as this link may know them."""
+
+    scene: int
+    view: View
+    orders: dict[str, str] = {}
+
+
+class ChatPage(Answer, frozen=True, kw_only=True, tag="chat-page"):
+    """Lines in the order they were said. There are earlier ones if the first has an `n` above 1."""
+
+    lines: tuple[ChatLine, ...]
+
+
+class ExportPage(Answer, frozen=True, kw_only=True, tag="export-page"):
+    """A piece of a file, to be joined to the others and saved as UTF-8. `next` is the offset to ask for, if any."""
+
+    file_name: str
+    text: str
+    next: int | None
+
+
+class RollsPage(Answer, frozen=True, kw_only=True, tag="rolls-page"):
+    """`next` is the offset to ask for, if there are more."""
+
+    turns: tuple[TurnRolls, ...]
+    next: int | None
+
+
+class Invitations(Answer, frozen=True, kw_only=True, tag="invitations"):
+    invitations: tuple[Invitation, ...]
+
+
+class Proposal(Answer, frozen=True, kw_only=True, tag="proposal"):
+    edits: tuple[Edit, ...]
+
+
+MESSAGES: tuple[type[Message], ...] = (
+    *(Update, Said, Error, Done, Welcome, Checked, Offered, Quoted),
+    *(Past, ChatPage, ExportPage, RollsPage, Invitations, Proposal),
+)

@@ -1,0 +1,278 @@
+"""What a client sends. Each `Request[A]` is answered by an `A`, or by an `Error`."""
+
+from typing import Annotated, Generic, Literal, TypeVar
+
+from msgspec import Meta, Struct
+
+from fogline_protocol._facts import Channel, Moment
+from fogline_protocol._messages import (
+    Answer,
+    ChatPage,
+    Checked,
+    Done,
+    ExportPage,
+    Invitations,
+    Offered,
+    Past,
+    Proposal,
+    Quoted,
+    RollsPage,
+    Welcome,
+)
+from fogline_rules.plain import Edit, FixedDice
+
+A_co = TypeVar("A_co", bound=Answer, covariant=True)
+
+# JavaScript rounds integers above 2^53.
+Count = Annotated[int, Meta(ge=0, le=2**53)]
+
+
+class Request(Struct, Generic[A_co], frozen=True, kw_only=True, tag_field="type"):
+    """`id` comes back as the answer's `re`; number requests from 1. Questions may be answered out of order."""
+
+    id: Count = 0
+
+
+class Write(Request[Done], frozen=True, kw_only=True):
+    """A request that changes the battle. One connection's writes are applied in the order sent.
+
+    With a random `key` it can safely be sent again after a lost connection or a restart: it is applied once.
+    """
+
+    key: Annotated[str, Meta(max_length=64)] = ""
+
+
+# Every link
+
+
+class Join(Request[Welcome], frozen=True, kw_only=True, tag="join"):
+    """The first request on a socket. The token is what follows `#` in the link."""
+
+    token: str
+
+
+class History(Request[Past], frozen=True, kw_only=True, tag="history"):
+    """The view as a turn opened, with the GM's edits in that turn. By default, the board's scene and latest turn.
+
+    `eyes` is a faction's id or `WHOLE_BOARD`. Other eyes than one's own are for the GM, and for all after the end.
+    """
+
+    scene: Count | None = None
+    turn: Count | None = None
+    eyes: str | None = None
+
+
+class ReadChat(Request[ChatPage], frozen=True, kw_only=True, tag="read-chat"):
+    """The last lines whose `n` is below `before`, or the latest."""
+
+    before: Count | None = None
+    most: Annotated[int, Meta(ge=1, le=200)] = 100
+
+
+class Export(Request[ExportPage], frozen=True, kw_only=True, tag="export"):
+    """Offset 0 makes this link's export, as of now. Its later pages can be read only on the same connection."""
+
+    offset: Count = 0
+
+
+class ReadRolls(Request[RollsPage], frozen=True, kw_only=True, tag="read-rolls"):
+    """Every roll of a battle that is over, to check against the seed."""
+
+    offset: Count = 0
+
+
+# A seat. The GM may send these for any seat, by giving its id or name as `seat`; a player leaves that out.
+
+
+class Draft(Write, frozen=True, kw_only=True, tag="draft"):
+    """Keep a sheet, legal or not. Partners see it, and its legal lines are played if time runs out."""
+
+    moment: Moment
+    sheet: str
+    seat: str | None = None
+
+
+class Seal(Write, frozen=True, kw_only=True, tag="seal"):
+    """Commit to a sheet, in place of any sealed before; it becomes the draft too. One faulty line refuses it all."""
+
+    moment: Moment
+    sheet: str
+    seat: str | None = None
+
+
+class Unseal(Write, frozen=True, kw_only=True, tag="unseal"):
+    """Take a sealed sheet back. The draft stays."""
+
+    moment: Moment
+    seat: str | None = None
+
+
+class Concede(Write, frozen=True, kw_only=True, tag="concede"):
+    """Give up the open scene, for the whole faction."""
+
+    moment: Moment | None = None
+    seat: str | None = None
+
+
+class Check(Request[Checked], frozen=True, kw_only=True, tag="check"):
+    """A sheet's routes and faults, line by line. Nothing is stored."""
+
+    sheet: str
+    seat: str | None = None
+
+
+class AskOptions(Request[Offered], frozen=True, kw_only=True, tag="options"):
+    """What may follow `line`, the whole words so far. It stands in for that unit's line in `draft`."""
+
+    draft: str = ""
+    line: str = ""
+    seat: str | None = None
+
+
+class AskOdds(Request[Quoted], frozen=True, kw_only=True, tag="odds"):
+    """The odds of a whole line, beside the rest of `draft`."""
+
+    draft: str = ""
+    line: str
+    seat: str | None = None
+
+
+class Say(Write, frozen=True, kw_only=True, tag="say"):
+    """Talk to the table, to one's side, or in private with the GM.
+
+    The GM names a `party`: the faction for `side`, and the seat for `gm`.
+    """
+
+    text: str
+    to: Channel = "table"
+    party: str | None = None
+
+
+# The GM, playing or not. An act that names a `moment` is refused unless that is still the open one.
+
+
+class Pause(Write, frozen=True, kw_only=True, tag="pause"):
+    """Stop the countdown, and keep the turn from resolving even when all have sealed."""
+
+
+class Resume(Write, frozen=True, kw_only=True, tag="resume"):
+    """End a pause, start a countdown that is waiting, or try again after trouble."""
+
+
+class SetDeadline(Write, frozen=True, kw_only=True, tag="deadline"):
+    """Allow this much for each turn, counting from now: `90s`, `1h30m`, `3d`, `daily 20:00 Europe/Paris` or `off`."""
+
+    every: str
+
+
+class Extend(Write, frozen=True, kw_only=True, tag="extend"):
+    """Add time, such as `5m`, to this turn alone."""
+
+    by: str
+    moment: Moment | None = None
+
+
+class Resolve(Write, frozen=True, kw_only=True, tag="resolve"):
+    """Resolve the turn now, as if time had run out."""
+
+    moment: Moment | None = None
+
+
+class SetSeat(Write, frozen=True, kw_only=True, tag="seat"):
+    """Change who plays a seat, given by id or name.
+
+    `away`: its units hold, and nobody waits for it. `bot`: a bot plays it. `back`: its player does again.
+    `substitute`: it goes to `name`, and `give-back` returns it. Each of those two kills the seat's link and makes a
+    new one, which `AskInvitations` then gives.
+    """
+
+    seat: str
+    to: Literal["away", "bot", "back", "substitute", "give-back"]
+    name: str = ""
+
+
+class AskInvitations(Request[Invitations], frozen=True, kw_only=True, tag="invitations"):
+    """The battle's links. A playing GM gets only their own side's and the spectator's, until the end."""
+
+
+# The GM who sees all
+
+
+class MakeEdits(Write, frozen=True, kw_only=True, tag="edit"):
+    """Change the open scene: every edit, or none."""
+
+    edits: tuple[Edit, ...]
+    moment: Moment | None = None
+
+
+class TurningPoint(Write, frozen=True, kw_only=True, tag="turning-point"):
+    """Edits that the record marks as a turn of the story, with a `Tell` among them for each side that hears of it."""
+
+    edits: tuple[Edit, ...]
+    title: str = ""
+    moment: Moment | None = None
+
+
+class FixDice(Write, frozen=True, kw_only=True, tag="fix-dice"):
+    """Fix faces for the coming turn, in place of any fixed before."""
+
+    dice: FixedDice
+    moment: Moment | None = None
+
+
+class Undo(Write, frozen=True, kw_only=True, tag="undo"):
+    """Take back the last turn or edit. A turn's sheets return as drafts, to meet the same dice or fresh ones."""
+
+    fresh_dice: bool = False
+    moment: Moment | None = None
+
+
+class End(Write, frozen=True, kw_only=True, tag="end"):
+    """End the battle for good, awarding it to these factions or to none."""
+
+    winners: tuple[str, ...] = ()
+
+
+class SetGallery(Write, frozen=True, kw_only=True, tag="gallery"):
+    """Run the gallery this many turns late; 0 is live."""
+
+    delay: Annotated[int, Meta(ge=0, le=1000)]
+
+
+class OpenFlashPoint(Write, frozen=True, kw_only=True, tag="flash-point"):
+    """Hold the battle on an engagement of two units, until `SettleFlashPoint`. The GM narrates it, or has it played."""
+
+    a: str
+    b: str
+    moment: Moment | None = None
+
+
+class PlayFlashPoint(Write, frozen=True, kw_only=True, tag="play-flash-point"):
+    """Play the open flash point as a scene: on a bundled `template`, on the text of the GM's own `file`, or as fits."""
+
+    template: str | None = None
+    file: str | None = None
+
+
+class AskProposal(Request[Proposal], frozen=True, kw_only=True, tag="proposal"):
+    """The edits that the played flash point would make, as its scene stands now."""
+
+
+class SettleFlashPoint(Write, frozen=True, kw_only=True, tag="settle-flash-point"):
+    """Close the flash point with these edits to the battle. None accepts the proposal, if it was played."""
+
+    edits: tuple[Edit, ...] | None = None
+
+
+REQUESTS: tuple[type[Request[Answer]], ...] = (
+    *(Join, History, ReadChat, Export, ReadRolls),
+    *(Draft, Seal, Unseal, Concede, Check, AskOptions, AskOdds, Say),
+    *(Pause, Resume, SetDeadline, Extend, Resolve, SetSeat, AskInvitations),
+    *(MakeEdits, TurningPoint, FixDice, Undo, End, SetGallery),
+    *(OpenFlashPoint, PlayFlashPoint, AskProposal, SettleFlashPoint),
+)
+
+
+def type_of(kind: type[Struct]) -> str:
+    """The `type` under which a request or message goes on the wire, and by which `You.may` lists it."""
+    return str(kind.__struct_config__.tag)

@@ -1,0 +1,49 @@
+import json
+
+import msgpack
+import pytest
+
+from fogline_protocol import JSON, MSGPACK, Code, Desk, MakeEdits, Moment, Seal, Unreadable, Update
+from fogline_rules.plain import Paint, SetFigure
+
+
+@pytest.mark.parametrize("codec", [JSON, MSGPACK])
+def test_requests_and_messages_come_back_as_they_went(codec):
+    edits = MakeEdits(id=2, edits=(SetFigure("rifles", "at", "C3"), Paint(("A1:B2",), "woods")))
+    for request in (Seal(id=1, key="k", moment=Moment(0, 1, 0), sheet="rifles hold # 守れ"), edits):
+        assert codec.decode_request(codec.encode(request)) == request
+    assert codec.decode_message(codec.encode(Update(desk=Desk("a")))) == Update(desk=Desk("a"))
+
+
+def test_both_encodings_carry_the_same_keys_and_an_update_only_what_changed():
+    update = Update(desk=Desk("a"))
+    plain = {"type": "update", "desk": {"draft": "a", "sealed": None, "notices": []}}
+    assert json.loads(JSON.encode(update)) == msgpack.unpackb(MSGPACK.encode(update)) == plain
+
+
+def test_a_client_passes_over_keys_and_messages_that_it_does_not_know():
+    assert JSON.decode_message('{"type": "weather", "rain": true}') is None
+    assert JSON.decode_message('{"type": "done", "re": 4, "rain": true}').re == 4
+
+
+@pytest.mark.parametrize(
+    ("codec", "frame", "code", "re"),
+    [
+        (JSON, '{"type": "parley", "id": 7}', Code.UNKNOWN_REQUEST, 7),
+        (JSON, '{"type": "seal", "id": 7}', Code.MALFORMED, 7),
+        (JSON, '{"type": "history", "id": 7, "turn": true}', Code.MALFORMED, 7),
+        (JSON, '{"type": "say", "id": 7, "text": "\\ud800"}', Code.MALFORMED, 0),
+        (JSON, '{"type": "pause", "id": 1e400}', Code.MALFORMED, 0),
+        (JSON, '{"x":' + "[" * 100_000, Code.MALFORMED, 0),
+        (JSON, b'{"type": "\xff"}', Code.MALFORMED, 0),
+        (MSGPACK, b"", Code.MALFORMED, 0),
+        (MSGPACK, "text", Code.MALFORMED, 0),
+        (MSGPACK, b"\x81\xa1x" + b"\x91" * 100_000, Code.MALFORMED, 0),
+        (MSGPACK, b"\x82\xa4type\xa4edit\xa5edits\xdd\xff\xff\xff\xff", Code.MALFORMED, 0),
+    ],
+    ids=range(11),
+)
+def test_a_bad_frame_is_refused_with_a_code_and_its_id_if_that_can_be_read(codec, frame, code, re):
+    with pytest.raises(Unreadable) as refused:
+        codec.decode_request(frame)
+    assert (refused.value.code, refused.value.re) == (code, re)
