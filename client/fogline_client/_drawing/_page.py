@@ -1,0 +1,164 @@
+"""A view as a printed page."""
+
+import sys
+from collections import Counter as Tally
+from collections.abc import Iterator
+from itertools import groupby
+
+from rich.console import Console, ConsoleOptions, Group, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from fogline_client._drawing import _words as words
+from fogline_client._drawing._chart import Chart, Counter
+from fogline_rules.plain import ContactView, UnitView, View, printable
+
+# A pipe has no edge, and a script or a screen reader does better with whole lines.
+_PIPE_WIDTH = 1200
+_LEGEND_WIDTH = 78
+_MOST_GAUGE_COLUMNS = 2
+
+
+def show(*parts: RenderableType) -> None:
+    """Print to standard output. A string is plain text, never markup."""
+    console = Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else _PIPE_WIDTH)
+    with console.capture() as page:
+        for part in parts:
+            console.print(printable(part) if isinstance(part, str) else part)
+    print("\n".join(line.rstrip(" ") for line in page.get().split("\n")), end="", flush=True)
+
+
+def draw_view(view: View) -> RenderableType:
+    """All of a view: heading, map, legend, units, contacts, objectives and report."""
+    chart = Chart(view)
+    whose = [words.faction_name(view, view.faction)] if view.faction else []
+    parts: list[RenderableType] = [Text(" · ".join([printable(view.name), words.turn_name(view), *whose]), "bold")]
+    if view.briefing and view.turn <= 1:
+        parts.append(Text(printable(view.briefing.strip()), "italic"))
+    parts += [Text(), _Map(chart), *_forces(chart), *_contacts(chart)]
+    if view.objectives:
+        parts += [_heading("Objectives"), _indented([words.goal(view, objective) for objective in view.objectives])]
+    if view.report:
+        parts += [_heading("Report"), draw_report(view)]
+    if view.result:
+        parts.append(_heading(words.verdict(view)))
+    return Group(*parts)
+
+
+def draw_map(view: View) -> RenderableType:
+    """The map and its legend."""
+    return _Map(Chart(view))
+
+
+def draw_report(view: View) -> RenderableType:
+    """The report of the turn just played, phase by phase."""
+    table = _table()
+    table.add_column(style="dim", no_wrap=True)
+    table.add_column(overflow="fold")
+    for phase, lines in groupby(view.report, lambda line: line.phase):
+        for number, line in enumerate(lines):
+            table.add_row(Text("" if number else printable(phase).capitalize()), Text(printable(line.text)))
+    return Padding(table, (0, 0, 0, 1), expand=False)
+
+
+class _Map:
+    """A map too wide for the terminal is printed in strips, west to east."""
+
+    def __init__(self, chart: Chart) -> None:
+        self._chart = chart
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Text]:
+        chart = self._chart
+        margin = len(str(chart.rows))
+        fitting = max(1, (options.max_width - 2 * margin - 2) // chart.pitch)
+        for first in range(0, chart.columns, fitting):
+            columns = range(first, min(chart.columns, first + fitting))
+            letters = Text(" " * (margin + 1) + "".join(map(chart.heading, columns)), "dim")
+            yield letters
+            for y in range(chart.rows):
+                cells = (piece for x in columns for piece in chart.cell(x, y))
+                yield Text.assemble((f"{y + 1:>{margin}} ", "dim"), *cells, (f" {y + 1}", "dim"))
+            yield letters
+            yield Text()
+        yield from flow(chart.legend(), min(options.max_width, _LEGEND_WIDTH))
+
+
+def flow(entries: list[Text], width: int) -> list[Text]:
+    """Entries side by side, on as many lines as it takes to break none of them."""
+    lines: list[Text] = []
+    for entry in entries:
+        if lines and lines[-1].cell_len + 3 + entry.cell_len <= width:
+            lines[-1] += Text("   ") + entry
+        else:
+            lines.append(Text() + entry)
+    return lines
+
+
+def _forces(chart: Chart) -> Iterator[RenderableType]:
+    view = chart.view
+    for faction in sorted(view.factions, key=lambda faction: faction.id != view.faction):
+        counters = [c for c in chart.counters if isinstance(c.of, UnitView) and c.of.faction == faction.id]
+        if not counters:
+            continue
+        title = printable(faction.name) + (" (allied)" if view.faction not in (None, faction.id) else "")
+        yield _heading(title) + Text("   " + " · ".join(words.labelled(faction.figures)), "not bold")
+        yield _units(counters)
+
+
+def _units(counters: list[Counter]) -> Table:
+    tally = Tally(figure.label for counter in counters for figure in counter.of.figures if figure.most is not None)
+    gauges = [label for label, _ in tally.most_common(_MOST_GAUGE_COLUMNS)]
+    table = _columns("Unit", "At", *gauges)
+    for counter in counters:
+        figures = {figure.label: figure for figure in counter.of.figures}
+        shown = [figures.pop(label, None) for label in gauges]
+        bars = [Text(words.amount(figure) if figure else "") for figure in shown]
+        rest = words.labelled(figures.values())
+        table.add_row(
+            counter.text, Text(counter.title), Text(words.whereabouts(counter.of)), *bars, _details(counter, rest)
+        )
+    return table
+
+
+def _contacts(chart: Chart) -> Iterator[RenderableType]:
+    if not chart.view.faction:
+        return
+    yield _heading("Contacts")
+    table = _columns("Contact", "At", "Strength")
+    for counter in chart.counters:
+        if isinstance(contact := counter.of, ContactView):
+            details = _details(counter, words.labelled(contact.figures), words.sighting(contact))
+            table.add_row(
+                counter.text, Text(counter.title), Text(words.whereabouts(contact)), words.strength(contact), details
+            )
+    yield table if table.row_count else _indented(["No enemy has been seen."])
+
+
+def _details(counter: Counter, figures: list[str], *news: str) -> Text:
+    conditions = Text(", ".join([*news, *words.conditions(counter.of)]))
+    profile = Text(", ".join([printable(counter.of.kind), *figures]), "dim")
+    return Text("; ").join(part for part in (conditions, profile) if part)
+
+
+def _table() -> Table:
+    return Table(box=None, show_header=False, pad_edge=False, header_style="dim")
+
+
+def _columns(name: str, *short: str) -> Table:
+    table = _table()
+    table.show_header = True
+    table.add_column(no_wrap=True)
+    table.add_column(name, overflow="fold")
+    for heading in short:
+        table.add_column(Text(printable(heading)), no_wrap=True)
+    table.add_column("Notes", overflow="fold")
+    return table
+
+
+def _heading(title: str) -> Text:
+    return Text("\n" + title, "bold")
+
+
+def _indented(lines: list[str]) -> RenderableType:
+    return Padding(Text("\n".join(lines)), (0, 0, 0, 1), expand=False)
