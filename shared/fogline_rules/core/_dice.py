@@ -1,0 +1,104 @@
+"""Dice. Each roll is a keyed function of the seed and of what is rolled, so no roll moves any other."""
+
+import hmac
+import re
+import struct
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import count as counting
+from typing import NamedTuple
+
+from fogline_rules.plain import FixedDice, Refusal, Roll
+
+MOST_DICE = 100
+_MOST_SIDES = 1000
+_FORMULA = re.compile(r"([0-9]{0,9})d([0-9]{1,9})([+-][0-9]{1,6})?")
+_WORDS = struct.Struct(">8I")
+
+
+class Formula(NamedTuple):
+    """Dice and a flat bonus, such as 3d10+7."""
+
+    dice: int
+    sides: int
+    bonus: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.dice}d{self.sides}" + (f"{self.bonus:+}" if self.bonus else "")
+
+    @property
+    def mean(self) -> float:
+        return self.dice * (self.sides + 1) / 2 + self.bonus
+
+    def working(self, faces: tuple[int, ...]) -> str:
+        """A roll with its arithmetic: `3d10+7 = 9+8+7+7 = 31`."""
+        terms = "+".join(map(str, faces)) + (f"{self.bonus:+}" if self.bonus else "")
+        total = sum(faces) + self.bonus
+        return f"{self} = {terms} = {total}" if len(faces) + bool(self.bonus) > 1 else f"{self} = {total}"
+
+
+@lru_cache(maxsize=1024)
+def formula(text: str) -> Formula:
+    """Read dice as people write them: `3d10+7`, `3D10 + 7`, `d6`."""
+    match = _FORMULA.fullmatch(re.sub(r"\s", "", re.sub("[−–—]", "-", text.lower())))
+    if not match:
+        raise Refusal(f"`{text}` is not a roll of dice. Write one like `3d10+7`.")
+    dice, sides = int(match[1] or 1), int(match[2])
+    if dice > MOST_DICE:
+        raise Refusal(f"`{text}` has {dice} dice, and the limit for one roll is {MOST_DICE}.")
+    if not 2 <= sides <= _MOST_SIDES:
+        raise Refusal(f"`{text}` has a die of {sides} sides. A die has from 2 to {_MOST_SIDES}.")
+    return Formula(dice, sides, int(match[3] or 0))
+
+
+@dataclass(frozen=True)
+class Dice:
+    """What decides a turn's rolls: the battle's secret seed, a salt that an undo can change, and any fixed faces."""
+
+    seed: bytes = field(repr=False)
+    salt: str = ""
+    fixed: FixedDice = field(default_factory=FixedDice)
+
+    def seeded(
+        self, turn: int, owner: str, purpose: str, against: str, count: int, sides: int, dice: int
+    ) -> tuple[int, ...]:
+        """The faces that the seed gives a roll, as docs/rules/dice.md derives them."""
+        # Words past the last whole multiple of the sides would favour the low faces.
+        fair = 2**32 - 2**32 % sides
+        faces: list[int] = []
+        for block in counting():
+            if len(faces) >= dice:
+                break
+            message = f"{self.salt}\n{turn}\n{owner}\n{purpose}\n{against}\n{count}\n{block}".encode()
+            faces += [
+                word % sides + 1 for word in _WORDS.unpack(hmac.digest(self.seed, message, "sha256")) if word < fair
+            ]
+        return tuple(faces[:dice])
+
+    def _fixed_face(self, owner: str, purpose: str, sides: int) -> int | None:
+        for table in (self.fixed.dice_of.get(owner), self.fixed.dice):
+            if table and (face := table.get(purpose) or table.get(f"d{sides}")):
+                # One purpose can roll dice of several sizes.
+                return min(face, sides)
+        return None
+
+
+class Cup:
+    """One turn's dice, and the rolls made with them."""
+
+    def __init__(self, dice: Dice, turn: int, earlier: tuple[Roll, ...] = ()) -> None:
+        self._dice = dice
+        self._turn = turn
+        self._counts = {(roll.owner, roll.purpose, roll.against): roll.count + 1 for roll in earlier}
+        self.rolls = list(earlier)
+
+    def roll(self, owner: str, purpose: str, sides: int, dice: int, against: str) -> tuple[int, ...]:
+        if dice <= 0:
+            return ()
+        key = owner, purpose, against
+        count = self._counts.get(key, 0)
+        self._counts[key] = count + 1
+        face = self._dice._fixed_face(owner, purpose, sides)
+        faces = (face,) * dice if face else self._dice.seeded(self._turn, owner, purpose, against, count, sides, dice)
+        self.rolls.append(Roll(owner, purpose, against, count, sides, faces, face is not None))
+        return faces

@@ -1,0 +1,94 @@
+"""The end of a turn, and of a battle."""
+
+from collections.abc import Iterable, Mapping
+
+from fogline_rules.core._objectives import cells_of, tally, units_of
+from fogline_rules.core._scenario import Objective
+from fogline_rules.core._setting import Setting
+from fogline_rules.core._state import Faction, Unit
+from fogline_rules.core._turn import Turn
+from fogline_rules.plain import Result
+
+
+def factions_left(setting: Setting, units: Mapping[str, Unit], factions: Mapping[str, Faction]) -> tuple[str, ...]:
+    """Those that have not conceded, and have an active unit or a reserve able to arrive."""
+    left = {
+        unit.faction
+        for unit in units.values()
+        if unit.status == "active"
+        or (unit.status == "reserve" and setting.ruleset.can_arrive(unit, factions[unit.faction]))
+    }
+    return tuple(id for id, faction in factions.items() if id in left and not faction.conceded)
+
+
+def leave_by_edges(turn: Turn) -> None:
+    """Take off the map the units that stand on the edge by which an objective has them leave."""
+    setting = turn._setting
+    for objective in setting.scenario.objective:
+        if objective.kind == "leave":
+            for unit in units_of(setting, objective, turn.units):
+                if unit.fights and turn.grid.has(cells_of(setting, objective), unit.cell):
+                    turn.show(unit, f"leaves the field at {unit.at}.")
+                    turn.remove(unit, "exited")
+
+
+def count_held(turn: Turn) -> None:
+    for number, objective in enumerate(turn._setting.scenario.objective):
+        if objective.kind == "hold":
+            turn._held[number] = turn._held[number] + 1 if _is_held(turn, objective) else 0
+
+
+def _is_held(turn: Turn, objective: Objective) -> bool:
+    """Only an enemy in sight can dispute the ground, or the count would give a hidden one away."""
+    cells = cells_of(turn._setting, objective)
+    there = [
+        unit
+        for unit in turn.units.values()
+        if unit.fights and unit.layer == "ground" and unit.spread is None and turn.grid.has(cells, unit.cell)
+    ]
+    friends = sum(turn.side(unit.faction) == turn.side(objective.faction) for unit in there)
+    seen = sum(turn.sees(objective.faction, unit) for unit in there)
+    return friends >= (objective.count or 1) and seen == friends
+
+
+def verdict(turn: Turn, at_turn_end: bool) -> Result | None:
+    """The result, if the battle is over. Objectives and the turn limit count only at a turn's end."""
+    setting = turn._setting
+    standing = [id for id, faction in turn.factions.items() if not faction.conceded]
+    done = [
+        objective
+        for objective, held in zip(setting.scenario.objective, turn._held, strict=True)
+        if objective.faction in standing and _is_done(turn, objective, held)
+    ]
+    decisive = [objective for objective in done if objective.wins and objective.kind != "keep"] if at_turn_end else []
+    if decisive:
+        text = decisive[0].text.strip() if len(decisive) == 1 else ""
+        reason = f"An objective decided it: {text}" if text else "An objective decided it."
+        return _on_points(turn, [objective.faction for objective in decisive], done, reason)
+    left = factions_left(setting, turn.units, turn.factions)
+    if len({turn.side(faction) for faction in left}) <= 1:
+        conceded = [faction.card.title for faction in turn.factions.values() if faction.conceded]
+        if len({turn.side(faction) for faction in standing}) == 1:
+            return _on_points(turn, standing, done, f"{' and '.join(conceded)} conceded.")
+        return _on_points(turn, left or standing, done, "Only one side is left." if left else "No side is left.")
+    if at_turn_end and turn.number == setting.scenario.turns:
+        kept = [objective.faction for objective in done if objective.wins]
+        return _on_points(turn, kept or standing, done, f"Turn {turn.number} was the last.")
+    return None
+
+
+def _is_done(turn: Turn, objective: Objective, held: int) -> bool:
+    done, needed = tally(turn._setting, objective, turn.units, turn.factions, held)
+    return done >= needed
+
+
+def _on_points(turn: Turn, factions: Iterable[str], done: list[Objective], reason: str) -> Result:
+    """Of these factions' sides the one with the most points wins, and a tie is a draw."""
+    points = {turn.side(faction): 0 for faction in factions}
+    for objective in done:
+        if turn.side(objective.faction) in points:
+            points[turn.side(objective.faction)] += objective.points
+    best = [side for side, score in points.items() if score == max(points.values())]
+    if len(points) > 1 and turn._setting.scenario.objective:
+        reason += " Points: " + ", ".join(f"{turn.factions[side].card.title} {n}" for side, n in points.items()) + "."
+    return Result(turn._setting.members(best[0]) if len(best) == 1 else (), reason)

@@ -1,0 +1,79 @@
+"""The terrain of a map: the true one, or a faction's knowledge of it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from fogline_rules.core._grid import grid_of
+from fogline_rules.core._sight import in_line_of_sight
+from fogline_rules.plain import Cell, Terrain, xy
+
+
+@dataclass(frozen=True)
+class Ground:
+    """A kind of terrain. One that `conceals` hides a unit from anyone who is not next to it."""
+
+    symbol: str
+    name: str
+    look: str
+    help: str
+    impassable: bool = False
+    blocks_sight: bool = False
+    conceals: bool = False
+
+
+class Field:
+    """A map's terrain, which never changes. Get one from `field_of`, so that its caches are shared."""
+
+    def __init__(self, rows: tuple[str, ...], kinds: tuple[Ground, ...]) -> None:
+        self.rows = rows
+        self.kinds = kinds
+        self.grid = grid = grid_of(len(rows[0]), len(rows))
+        self.legend = tuple(Terrain(kind.symbol, kind.name, kind.look, kind.help) for kind in kinds)
+        backwards = " ".join(rows)[::-1]
+        blank = dict.fromkeys(map(ord, set(backwards)), "0")
+        self._masks = {kind.symbol: int(backwards.translate(blank | {ord(kind.symbol): "1"}), 2) for kind in kinds}
+        self.impassable = self.mask(kind.symbol for kind in kinds if kind.impassable)
+        self.passable = grid.everywhere & ~self.impassable
+        self.concealing = self.mask(kind.symbol for kind in kinds if kind.conceals)
+        self._blockers = self.mask(kind.symbol for kind in kinds if kind.blocks_sight)
+        self.sight = lru_cache(maxsize=2048)(self._sight) if self._blockers else grid.square
+        """The cells within so many steps of a cell that no terrain blocks from it."""
+
+    def symbol(self, cell: Cell) -> str:
+        x, y = xy(cell)
+        return self.rows[y][x]
+
+    def ground(self, cell: Cell) -> Ground:
+        symbol = self.symbol(cell)
+        return next(kind for kind in self.kinds if kind.symbol == symbol)
+
+    def mask(self, symbols: Iterable[str]) -> int:
+        """The cells that have any of these symbols."""
+        mask = 0
+        for symbol in symbols:
+            mask |= self._masks[symbol]
+        return mask
+
+    def painted(self, symbols: Iterable[tuple[Cell, str]]) -> "Field":
+        """This field with some cells changed."""
+        rows = [list(row) for row in self.rows]
+        for cell, symbol in symbols:
+            x, y = xy(cell)
+            rows[y][x] = symbol
+        return field_of(tuple("".join(row) for row in rows), self.kinds)
+
+    def differences(self, other: "Field") -> int:
+        """The cells whose terrain is another in `other`."""
+        mask = 0
+        for symbol, cells in self._masks.items():
+            mask |= cells ^ other._masks[symbol]
+        return mask
+
+    def _sight(self, eye: Cell, radius: int) -> int:
+        return in_line_of_sight(self.grid, self._blockers, eye, radius)
+
+
+@lru_cache(maxsize=256)
+def field_of(rows: tuple[str, ...], kinds: tuple[Ground, ...]) -> Field:
+    return Field(rows, kinds)

@@ -1,0 +1,74 @@
+"""From a file's bytes to its tables, TOML or JSON, with the line on which each key stands."""
+
+import json
+import re
+import tomllib
+from collections import Counter
+from typing import Any
+
+from charset_normalizer import from_bytes
+
+from fogline_rules.core._tables import Faults, Path
+from fogline_rules.core._values import fold
+from fogline_rules.plain import Refusal
+
+LARGEST_FILE = 2 * 1024 * 1024
+
+_HEADER = re.compile(r"\s*(\[\[?)([^\[\]=]+)\]\]?\s*(#.*)?")
+_KEY = re.compile(r"""\s*([\w."' -]+?)\s*=""")
+
+
+def decode(data: bytes, file_name: str) -> str:
+    """A file's text, however it was saved."""
+    if len(data) > LARGEST_FILE:
+        raise Refusal(f"{file_name} is too large: the limit for a file is 2 MiB.")
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        best = from_bytes(data, cp_isolation=["utf_16", "utf_16_le", "utf_16_be", "cp1252"], threshold=1).best()
+        if best is None:
+            raise Refusal(f"{file_name} is not a text file. Save it as UTF-8 text.")
+        text = str(best)
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_tables(data: bytes, file_name: str) -> tuple[dict[str, Any], Faults]:
+    """A file's top table, and an empty list of its faults that knows where its keys stand."""
+    text = decode(data, file_name)
+    try:
+        if text.lstrip().startswith("{"):
+            return json.loads(text), Faults(file_name)
+        return tomllib.loads(text), Faults(file_name, _toml_lines(text))
+    except RecursionError:
+        raise Refusal(f"{file_name} is nested too deeply to be read.") from None
+    except ValueError as error:
+        raise Refusal(f"{file_name} has a syntax error: {error}. Look for a missing quote, comma or bracket.") from None
+
+
+def _toml_lines(text: str) -> dict[Path, int]:
+    lines: dict[Path, int] = {}
+    counts: Counter[Path] = Counter()
+    table: Path = ()
+    in_long_text = False
+    for number, line in enumerate(text.split("\n"), 1):
+        if in_long_text:
+            pass
+        elif header := _HEADER.fullmatch(line):
+            table = ()
+            for part in _parts(header[2]):
+                table += (counts[table] - 1, part) if counts[table] else (part,)
+            lines.setdefault(table, number)
+            if header[1] == "[[":
+                counts[table] += 1
+                table += (counts[table] - 1,)
+                lines[table] = number
+        elif key := _KEY.match(line):
+            lines[(*table, *_parts(key[1]))] = number
+        in_long_text ^= (line.count('"""') + line.count("'''")) % 2 == 1
+    return lines
+
+
+def _parts(dotted: str) -> list[str]:
+    return [fold(part.strip("\"' ")) for part in dotted.split(".")]

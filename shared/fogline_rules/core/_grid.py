@@ -1,0 +1,150 @@
+"""The map's geometry. A set of cells is a *mask*: an integer with a bit for each cell, in reading order."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import Literal
+
+from fogline_rules.plain import Cell, Refusal, cell_at, parse_cell, xy
+
+Edge = Literal["north", "east", "south", "west"]
+
+
+def distance(a: Cell, b: Cell) -> int:
+    """Steps from one cell to another, a diagonal counting as one."""
+    ax, ay = xy(a)
+    bx, by = xy(b)
+    across, down = abs(ax - bx), abs(ay - by)
+    return across if across > down else down
+
+
+def reading_order(cell: Cell) -> tuple[int, int]:
+    """A sort key: north to south, then west to east."""
+    x, y = xy(cell)
+    return y, x
+
+
+def nearness(origin: Cell, cell: Cell) -> tuple[int, int, int]:
+    """A sort key: by straight-line distance from `origin`, then in reading order."""
+    ox, oy = xy(origin)
+    x, y = xy(cell)
+    return (x - ox) ** 2 + (y - oy) ** 2, y, x
+
+
+def corners(area: str) -> tuple[Cell, Cell]:
+    """The two corners of an area such as `A1:C15`. A single cell is both."""
+    cells = [parse_cell(word.strip()) for word in area.split(":")]
+    if len(cells) > 2 or cells[0] is None or cells[-1] is None:
+        raise Refusal(f"`{area}` is not a cell or an area. Write one like `C3` or `A1:C15`.")
+    return cells[0], cells[-1]
+
+
+class Grid:
+    """A map's size, and the masks on it. Get one from `grid_of`, so that its caches are shared."""
+
+    def __init__(self, columns: int, rows: int) -> None:
+        self.columns = columns
+        self.rows = rows
+        # A spare column keeps a shifted mask from wrapping into the next row.
+        self.stride = columns + 1
+        self._first_column = sum(1 << y * self.stride for y in range(rows))
+        self.everywhere = self.box(0, 0, columns - 1, rows - 1)
+        self.square = lru_cache(maxsize=4096)(self._square)
+
+    def __contains__(self, cell: Cell) -> bool:
+        x, y = xy(cell)
+        return x < self.columns and y < self.rows
+
+    def require(self, cell: Cell) -> Cell:
+        if cell not in self:
+            raise Refusal(f"{cell} is off the map, which runs from A1 to {cell_at(self.columns - 1, self.rows - 1)}.")
+        return cell
+
+    def bit(self, cell: Cell) -> int:
+        x, y = xy(cell)
+        return 1 << y * self.stride + x
+
+    def has(self, mask: int, cell: Cell) -> bool:
+        x, y = xy(cell)
+        return mask >> y * self.stride + x & 1 == 1
+
+    def mask(self, cells: Iterable[Cell]) -> int:
+        mask = 0
+        for cell in cells:
+            mask |= self.bit(cell)
+        return mask
+
+    def first(self, mask: int) -> Cell:
+        """The first cell, in reading order, of a mask that has one."""
+        y, x = divmod((mask & -mask).bit_length() - 1, self.stride)
+        return cell_at(x, y)
+
+    def cells(self, mask: int) -> Iterator[Cell]:
+        """A mask's cells in reading order."""
+        bits = f"{mask:b}"[::-1]
+        index = bits.find("1")
+        while index >= 0:
+            yield cell_at(index % self.stride, index // self.stride)
+            index = bits.find("1", index + 1)
+
+    def drawn(self, mask: int) -> tuple[str, ...]:
+        """A mask as rows of `1` and `0`."""
+        bits = f"{mask:0{self.stride * self.rows}b}"[::-1]
+        return tuple([bits[start : start + self.columns] for start in range(0, len(bits), self.stride)])
+
+    def box(self, west: int, north: int, east: int, south: int) -> int:
+        """The rectangle with these outermost columns and rows, as far as it is on the map."""
+        west, north = max(west, 0), max(north, 0)
+        east, south = min(east, self.columns - 1), min(south, self.rows - 1)
+        if west > east or north > south:
+            return 0
+        column = self._first_column >> (self.rows - 1 - south + north) * self.stride
+        return (column << east - west + 1) - column << north * self.stride + west
+
+    def _square(self, centre: Cell, radius: int) -> int:
+        x, y = xy(centre)
+        return self.box(x - radius, y - radius, x + radius, y + radius)
+
+    def area(self, areas: Iterable[str]) -> int:
+        """The cells of areas such as `A1:C15` and `D4`."""
+        mask = 0
+        for area in areas:
+            (ax, ay), (bx, by) = (xy(self.require(corner)) for corner in corners(area))
+            mask |= self.box(min(ax, bx), min(ay, by), max(ax, bx), max(ay, by))
+        return mask
+
+    def edge(self, edge: Edge | None = None) -> int:
+        """The outermost cells on one side of the map, or on all four."""
+        east, south = self.columns - 1, self.rows - 1
+        if edge is None:
+            return self.everywhere & ~self.box(1, 1, east - 1, south - 1)
+        return self.box(
+            east if edge == "east" else 0,
+            south if edge == "south" else 0,
+            0 if edge == "west" else east,
+            0 if edge == "north" else south,
+        )
+
+    def around(self, mask: int) -> int:
+        """A mask's cells and all that are next to one."""
+        wide = (mask | mask << 1 | mask >> 1) & self.everywhere
+        return (wide | wide << self.stride | wide >> self.stride) & self.everywhere
+
+    def nearest(self, origin: Cell, mask: int) -> Cell | None:
+        """The cell of a mask that is nearest in a straight line, then first in reading order."""
+        if not mask:
+            return None
+        radius = 1
+        while not mask & self.square(origin, radius):
+            radius *= 2
+        # A cell beyond a square's side can be nearer than the square's own corner.
+        return min(self.cells(mask & self.square(origin, radius * 3 // 2)), key=lambda cell: nearness(origin, cell))
+
+    def centre(self, mask: int) -> Cell:
+        """The cell at the mean of a mask that is not empty."""
+        places = [xy(cell) for cell in self.cells(mask)]
+        return cell_at(sum(x for x, _ in places) // len(places), sum(y for _, y in places) // len(places))
+
+
+@lru_cache(maxsize=32)
+def grid_of(columns: int, rows: int) -> Grid:
+    return Grid(columns, rows)

@@ -1,0 +1,111 @@
+"""Objectives: how far each has come, and what a faction may know of them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from fogline_rules.core._grid import Edge
+from fogline_rules.core._scenario import Objective
+from fogline_rules.core._setting import Setting
+from fogline_rules.core._state import GM, Faction, State, Unit
+
+
+@dataclass(frozen=True)
+class Aim:
+    """An objective as one reader knows it. `cells` is a mask, which for `leave` is the edge.
+
+    `units` holds ids only where they are the reader's friends; the units to destroy go by their `names`.
+    """
+
+    faction: str
+    kind: str
+    text: str
+    cells: int
+    edge: Edge | None
+    units: tuple[str, ...]
+    names: tuple[str, ...]
+    points: int
+    wins: bool
+    secret: bool
+    progress: str
+
+
+def cells_of(setting: Setting, objective: Objective) -> int:
+    grid = setting.opening.grid
+    return grid.edge(objective.edge) if objective.kind == "leave" else grid.area(objective.cells)
+
+
+def units_of(setting: Setting, objective: Objective, units: Mapping[str, Unit]) -> list[Unit]:
+    """The units that an objective is about: those that it lists, or else all of the enemy's or of the faction's own."""
+    if objective.units:
+        return [units[id] for id in objective.units]
+    if objective.kind == "destroy":
+        return [unit for unit in units.values() if setting.sides[unit.faction] != setting.sides[objective.faction]]
+    return [unit for unit in units.values() if unit.faction == objective.faction]
+
+
+def tally(
+    setting: Setting, objective: Objective, units: Mapping[str, Unit], factions: Mapping[str, Faction], held: int
+) -> tuple[int, int]:
+    """How much of an objective is done, and how much must be."""
+    grid, cells = setting.opening.grid, cells_of(setting, objective)
+    if objective.kind == "hold":
+        return held, objective.turns
+    if objective.kind == "use":
+        used = [cell for member in setting.members(setting.sides[objective.faction]) for cell in factions[member].used]
+        return (grid.mask(used) & cells).bit_count(), objective.count or cells.bit_count()
+    about = units_of(setting, objective, units)
+    if objective.kind == "leave":
+        left = [unit for unit in about if unit.status == "exited" and unit.left_at and grid.has(cells, unit.left_at)]
+        return len(left), objective.count or len(objective.units) or 1
+    lost = sum(unit.lost for unit in about)
+    return lost if objective.kind == "destroy" else len(about) - lost, objective.count or len(about)
+
+
+def aims_of(setting: Setting, state: State, reader: str | None) -> tuple[Aim, ...]:
+    """The objectives that a faction or the GM may know, or with None those that anyone may."""
+    aims = []
+    for objective, held in zip(setting.scenario.objective, state.held, strict=True):
+        own = reader == GM or (reader is not None and setting.sides[reader] == setting.sides[objective.faction])
+        if own or not objective.secret:
+            names = tuple(state.units[id].card.title for id in objective.units) if own else ()
+            if objective.kind == "destroy" and reader != GM:
+                # As the scenario named them: the GM may have changed a name out of sight.
+                names = tuple(card.title for card in setting.scenario.unit if own and card.id in objective.units)
+            aims.append(
+                Aim(
+                    faction=objective.faction,
+                    kind=objective.kind,
+                    text=objective.text or _wording(objective, names),
+                    cells=cells_of(setting, objective),
+                    edge=objective.edge,
+                    units=objective.units if own and objective.kind != "destroy" else (),
+                    names=names,
+                    points=objective.points,
+                    wins=objective.wins,
+                    secret=objective.secret,
+                    progress=_progress(setting, state, objective, held, reader == GM) if own else "",
+                )
+            )
+    return tuple(aims)
+
+
+def _progress(setting: Setting, state: State, objective: Objective, held: int, sees_all: bool) -> str:
+    if objective.kind == "destroy" and not sees_all:
+        fallen = state.knowledge[setting.sides[objective.faction]].fallen
+        return f"{sum(id in objective.units or not objective.units for id in fallen)} seen to fall"
+    done, needed = tally(setting, objective, state.units, state.factions, held)
+    if objective.kind == "hold":
+        return "not held" if not done else "held" if done >= needed else f"held for {done} of {needed} turns"
+    return f"{done} of {needed}"
+
+
+def _wording(objective: Objective, names: tuple[str, ...]) -> str:
+    some = f"{objective.count} of " if objective.count else ""
+    if objective.kind in ("hold", "use"):
+        turns = f" for {objective.turns} turns in a row" if objective.turns > 1 else ""
+        return f"{objective.kind.capitalize()} {some}{', '.join(objective.cells)}{turns}."
+    everyone = "the enemy's units" if objective.kind == "destroy" else "its units"
+    units = some + (", ".join(names) or ("certain units" if objective.units else everyone))
+    if objective.kind == "leave":
+        return f"Get {units} off the map by {f'the {objective.edge}' if objective.edge else 'any'} edge."
+    return f"Destroy {units}." if objective.kind == "destroy" else f"Keep {units} in the fight."

@@ -1,0 +1,258 @@
+"""Routes: the fewest steps, then the fewest diagonals, then at each step the first cell in reading order.
+
+Costs are in half steps, so that a diagonal can cost one and a half. Searches flood whole masks at a time.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from heapq import heappop, heappush
+from itertools import pairwise
+
+from fogline_rules.core._field import Field
+from fogline_rules.core._grid import reading_order
+from fogline_rules.plain import Cell, Layer, Refusal, cell_at, xy
+
+Route = tuple[Cell, ...]
+"""The cells that a mover enters, in order. Its own is not among them."""
+
+_STEP = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Gait:
+    """How far a mover gets.
+
+    Each of `limits` is a number of steps and the cells to which a route of that length must keep: slow terrain
+    makes a shorter limit on more cells. A diagonal costs `diagonal` half steps.
+    """
+
+    limits: tuple[tuple[int, int], ...]
+    diagonal: int = 2
+
+    @classmethod
+    def of(cls, field: Field, steps: int, diagonal: int = 2) -> "Gait":
+        """So many steps over any terrain."""
+        return cls(((steps, field.grid.everywhere),), diagonal)
+
+
+class Router:
+    """Plans on one layer of a field. No route enters a `barred` cell, and one in `last_only` only to end there."""
+
+    def __init__(self, field: Field, layer: Layer = "ground", barred: int = 0, last_only: int = 0) -> None:
+        self._field = field
+        self._grid = grid = field.grid
+        self._walls = walls = field.impassable if layer == "ground" else 0
+        self._ends = grid.everywhere & ~walls & ~barred
+        self._open = self._ends & ~last_only
+        # Where a step south-east, or south-west, would pass between two impassable cells.
+        self._may_go_se = ~(walls >> 1 & walls >> grid.stride)
+        self._may_go_sw = ~(walls << 1 & walls >> grid.stride)
+
+    def route(self, start: Cell, waypoints: Sequence[Cell], gait: Gait) -> Route:
+        """The route through these waypoints, or a refusal that says why there is none."""
+        route = self.find(start, waypoints, gait)
+        if route is None:
+            raise Refusal(self._why_not(start, waypoints, gait))
+        return route
+
+    def find(self, start: Cell, waypoints: Sequence[Cell], gait: Gait) -> Route | None:
+        """The route through these waypoints, if there is one."""
+        grid = self._grid
+        if waypoints[-1] == start or not grid.has(self._ends, waypoints[-1]):
+            return None
+        direct = _direct(start, waypoints)
+        cost = _cost(start, direct, gait.diagonal)
+        limits = [(steps * _STEP, ground) for steps, ground in gait.limits if steps * _STEP >= cost]
+        if not limits:
+            return None
+        cells = grid.mask(direct)
+        if any(not cells & ~ground for _, ground in limits) and self._is_clear(start, direct, cells):
+            return direct
+        routes = (self._through(start, waypoints, ground, budget, gait.diagonal) for budget, ground in limits)
+        return min(filter(None, routes), key=lambda route: _merit(start, route), default=None)
+
+    def reach(self, start: Cell, waypoints: Sequence[Cell], gait: Gait) -> int:
+        """The cells that can be the next waypoint, and the last."""
+        grid = self._grid
+        last = waypoints[-1] if waypoints else start
+        if not grid.has(self._open | grid.bit(start), last):
+            return 0
+        reached = 0
+        for steps, ground in gait.limits:
+            inner = (self._open | grid.bit(start)) & ground
+            legs = self._cheapest_legs(start, waypoints, inner, inner, steps * _STEP, gait.diagonal)
+            if legs is not None:
+                left = steps * _STEP - sum(legs)
+                for _, cells in self._flood(grid.bit(last), inner, self._ends & ground, left, gait.diagonal):
+                    reached |= cells
+        return reached & ~grid.bit(start) & ~grid.bit(last)
+
+    def toward(self, start: Cell, goals: int, diagonal: int = 2) -> Route | None:
+        """The cheapest route of any length to any of `goals`. It is empty for a mover who is there already."""
+        if self._grid.has(goals, start):
+            return ()
+        unlimited = 3 * self._grid.columns * self._grid.rows
+        return self._search(start, goals & self._ends, self._open, unlimited, diagonal, cheapest=True)
+
+    def can_step(self, start: Cell, to: Cell) -> bool:
+        """Whether terrain allows a step to a neighbouring cell, or a jump to a farther one."""
+        grid = self._grid
+        if not self._walls:
+            return True
+        (ax, ay), (bx, by) = xy(start), xy(to)
+        diagonal = abs(ax - bx) == abs(ay - by) == 1
+        squeezed = diagonal and grid.has(self._walls, cell_at(ax, by)) and grid.has(self._walls, cell_at(bx, ay))
+        return not squeezed and not grid.has(self._walls, to)
+
+    def _is_clear(self, start: Cell, route: Route, cells: int) -> bool:
+        grid = self._grid
+        passed = cells if route.count(route[-1]) > 1 else cells & ~grid.bit(route[-1])
+        if passed & ~self._open & ~grid.bit(start):
+            return False
+        return not self._walls or all(map(self.can_step, (start, *route), route))
+
+    def _through(self, start: Cell, waypoints: Sequence[Cell], ground: int, budget: int, diagonal: int) -> Route | None:
+        inner = (self._open | self._grid.bit(start)) & ground
+        if self._grid.mask(waypoints[:-1]) & ~inner or not self._grid.has(ground, waypoints[-1]):
+            return None
+        # Each leg leaves the later ones what they need at the least.
+        later = self._cheapest_legs(waypoints[0], waypoints[1:], inner, self._ends & ground, budget, diagonal)
+        if later is None:
+            return None
+        route: Route = ()
+        for number, (here, there) in enumerate(zip((start, *waypoints), waypoints, strict=False)):
+            leg = self._search(here, self._grid.bit(there), inner, budget - sum(later[number:]), diagonal)
+            if leg is None:
+                return None
+            budget -= _cost(here, leg, diagonal)
+            route += leg
+        return route
+
+    def _cheapest_legs(
+        self, start: Cell, waypoints: Sequence[Cell], inner: int, ends: int, budget: int, diagonal: int
+    ) -> list[int] | None:
+        costs = []
+        for here, there in zip((start, *waypoints), waypoints, strict=False):
+            flood = self._flood(self._grid.bit(here), inner, inner | ends, budget, diagonal)
+            cost = next((cost for cost, cells in flood if self._grid.has(cells, there)), None)
+            if cost is None:
+                return None
+            costs.append(cost)
+            budget -= cost
+        return costs
+
+    def _flood(self, origin: int, inner: int, ends: int, budget: int, diagonal: int) -> Iterator[tuple[int, int]]:
+        """Each cost within the budget, with the cells that are first reached at it."""
+        fronts, settled = {0: origin}, 0
+        while fronts and (cost := min(fronts)) <= budget:
+            cells = fronts.pop(cost) & ~settled
+            settled |= cells
+            yield cost, cells
+            if cells := cells & (inner | origin):
+                fronts[cost + _STEP] = fronts.get(cost + _STEP, 0) | self._straight(cells) & ends
+                fronts[cost + diagonal] = fronts.get(cost + diagonal, 0) | self._slanting(cells) & ends
+
+    def _search(
+        self, start: Cell, goals: int, inner: int, budget: int, diagonal: int, cheapest: bool = False
+    ) -> Route | None:
+        """Flood back from the goals, keeping the cells at each count of steps and diagonals, then walk forward."""
+        origin = self._grid.bit(start)
+        inner |= origin
+        # With a dearer diagonal, a longer way to a cell can be the one that the budget allows.
+        settles = cheapest or diagonal == _STEP
+        queue, fronts, layers, settled = [(0, 0, 0)], {(0, 0): goals}, {}, 0
+        while queue:
+            _, diagonals, steps = heappop(queue)
+            layers[steps, diagonals] = cells = fronts.pop((steps, diagonals)) & ~settled
+            if cells & origin:
+                return self._walk(origin, layers, steps, diagonals)
+            if settles:
+                settled |= cells
+            for slants, reached in ((diagonals, self._straight(cells)), (diagonals + 1, self._slanting(cells))):
+                cost = (steps + 1) * _STEP + slants * (diagonal - _STEP)
+                if cost <= budget and (reached := reached & inner & ~settled):
+                    if (steps + 1, slants) not in fronts:
+                        heappush(queue, (cost if cheapest else steps + 1, slants, steps + 1))
+                    fronts[steps + 1, slants] = fronts.get((steps + 1, slants), 0) | reached
+        return None
+
+    def _walk(self, here: int, layers: dict[tuple[int, int], int], steps: int, diagonals: int) -> Route:
+        route = []
+        for left in reversed(range(steps)):
+            straight = self._straight(here) & layers.get((left, diagonals), 0)
+            ways = straight | self._slanting(here) & layers.get((left, diagonals - 1), 0)
+            here = ways & -ways
+            diagonals -= not here & straight
+            route.append(self._grid.first(here))
+        return tuple(route)
+
+    def _straight(self, cells: int) -> int:
+        stride = self._grid.stride
+        return cells << 1 | cells >> 1 | cells << stride | cells >> stride
+
+    def _slanting(self, cells: int) -> int:
+        stride, se, sw = self._grid.stride, self._may_go_se, self._may_go_sw
+        return (
+            (cells & se) << stride + 1
+            | cells >> stride + 1 & se
+            | (cells & sw) << stride - 1
+            | cells >> stride - 1 & sw
+        )
+
+    def _why_not(self, start: Cell, waypoints: Sequence[Cell], gait: Gait) -> str:
+        grid, goal = self._grid, waypoints[-1]
+        if goal == start:
+            return f"It is at {goal} already."
+        for cell in waypoints:
+            if grid.has(self._walls, cell):
+                return f"{cell} cannot be entered: {self._field.ground(cell).name}."
+            if cell != start and not grid.has(self._ends, cell):
+                return f"{cell} is held by a friend that has no move on this sheet."
+        most = max(steps for steps, _ in gait.limits)
+        needed = _cost(start, _direct(start, waypoints), gait.diagonal) / _STEP
+        if needed > most:
+            return f"{goal} is too far: it takes a move of {needed:g}, and this order allows {most}."
+        return f"No route to {goal} fits a move of {most}: terrain slows it, or something is in the way."
+
+
+def within(start: Cell, route: Route, steps: int, diagonal: int = 2) -> Route:
+    """As much of a route as a move of so many steps pays for."""
+    left = steps * _STEP
+    for number, (here, there) in enumerate(zip((start, *route), route, strict=False)):
+        left -= _cost(here, (there,), diagonal)
+        if left < 0:
+            return route[:number]
+    return route
+
+
+def _direct(start: Cell, waypoints: Sequence[Cell]) -> Route:
+    """The best route on an empty map."""
+    x, y = xy(start)
+    route = []
+    for goal_x, goal_y in map(xy, waypoints):
+        while x != goal_x or y != goal_y:
+            across, down = abs(goal_x - x), abs(goal_y - y)
+            dx, dy = (goal_x > x) - (goal_x < x), (goal_y > y) - (goal_y < y)
+            # While there is a choice, reading order puts off a step south or east.
+            if across > down and dy > 0:
+                dy = 0
+            elif down > across and dx > 0:
+                dx = 0
+            x += dx
+            y += dy
+            route.append(cell_at(x, y))
+    return tuple(route)
+
+
+def _diagonals(start: Cell, route: Route) -> int:
+    places = [xy(cell) for cell in (start, *route)]
+    return sum(a[0] != b[0] and a[1] != b[1] for a, b in pairwise(places))
+
+
+def _cost(start: Cell, route: Route, diagonal: int) -> int:
+    extra = diagonal - _STEP
+    return len(route) * _STEP + (extra and extra * _diagonals(start, route))
+
+
+def _merit(start: Cell, route: Route) -> tuple[int, int, list[tuple[int, int]]]:
+    return len(route), _diagonals(start, route), [reading_order(cell) for cell in route]

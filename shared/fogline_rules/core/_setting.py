@@ -1,0 +1,36 @@
+"""What stays the same through a scene."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from fogline_rules.core._field import Field, field_of
+from fogline_rules.core._scenario import Scenario
+
+if TYPE_CHECKING:
+    from fogline_rules.core._ruleset import Ruleset
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A scenario with its ruleset, its opening map, and each faction's side."""
+
+    scenario: Scenario
+    ruleset: "Ruleset"
+    opening: Field
+    sides: Mapping[str, str]
+
+    @classmethod
+    def of(cls, scenario: Scenario, ruleset: "Ruleset") -> "Setting":
+        return cls(scenario, ruleset, field_of(scenario.terrain(), ruleset.terrain), scenario.sides())
+
+    def field(self, rows: tuple[str, ...] | None) -> Field:
+        """The field of a stored map, where None is the opening one."""
+        return self.opening if rows is None else field_of(rows, self.ruleset.terrain)
+
+    def rows(self, field: Field) -> tuple[str, ...] | None:
+        """A field as it is stored."""
+        return None if field.rows == self.opening.rows else field.rows
+
+    def members(self, side: str) -> tuple[str, ...]:
+        return tuple(faction for faction, own in self.sides.items() if own == side)

@@ -1,0 +1,146 @@
+"""All that a faction can ask of the referee. It holds the faction's intel, and no way to the state."""
+
+from collections.abc import Callable, Collection, Iterable
+from random import Random
+
+from fogline_rules.core._intel import Intel
+from fogline_rules.core._options import options_for
+from fogline_rules.core._orders import Line, Sheet
+from fogline_rules.core._parsing import read_unit
+from fogline_rules.core._ruleset import Ruleset
+from fogline_rules.core._sheets import Entry, check_entries, described, entries_of
+from fogline_rules.core._wording import words_of
+from fogline_rules.plain import CheckedSheet, Odds, Options, Refusal, View
+
+Seat = Collection[str] | None
+
+_LONGEST_RANDOM_LINE = 12
+
+
+class Side:
+    """`units` are those that the asking seat may order, and `partners` the parts that its partners have sealed."""
+
+    def __init__(self, ruleset: Ruleset, intel: Intel, view: View) -> None:
+        self.intel = intel
+        self._ruleset = ruleset
+        self._view = view
+        self._orders = ruleset._in_deployment if intel.turn == 0 else ruleset._in_battle
+        self._last_legal: tuple[str, Sheet] | None = None
+
+    def view(self) -> View:
+        return self._view
+
+    def check(self, sheet: str, units: Seat = None, partners: str = "") -> CheckedSheet:
+        """Every line of a sheet, with its route or its fault."""
+        own = entries_of(sheet, units)
+        checked = self._check(partners, own)
+        if not partners and not any(entry.fault for entry in own):
+            self._last_legal = sheet, checked
+        idle = [
+            id
+            for id, unit in self.intel.units.items()
+            if id not in checked.lines
+            and (units is None or id in units)
+            and unit.status == "active"
+            and (unit.at is None if self._orders.deploying else unit.takes_orders)
+        ]
+        return CheckedSheet(tuple(map(described, own)), tuple(idle))
+
+    def legal_part(self, sheet: str, units: Seat = None, partners: str = "") -> str:
+        """The lines of a draft that are legal together."""
+        return "\n".join(str(entry.line) for entry in self._legal(entries_of(sheet, units), partners)[0])
+
+    def options(self, draft: str, line: str, units: Seat = None, partners: str = "") -> Options:
+        """What may follow the words of `line`, which stands in for its unit's line in the draft."""
+        words = words_of(line)
+        _, sheet = self._legal(self._others(draft, words, units), partners)
+        return options_for(sheet, self._orders, words, units)
+
+    def odds(self, draft: str, line: str, units: Seat = None, partners: str = "") -> Odds:
+        """The odds of a whole, legal line, which stands in for its unit's line in the draft."""
+        asked = entries_of(line, units)
+        if len(asked) != 1:
+            raise Refusal("Odds are for one line, such as `rifles attack foe-1`.")
+        others, _ = self._legal(self._others(draft, asked[0].words, units), partners)
+        self._check(partners, [*map(_afresh, others), asked[0]])
+        checked = asked[0].line
+        if checked is None or asked[0].fault:
+            raise Refusal(asked[0].fault)
+        return checked.order.odds(checked) or Odds(line=str(checked))
+
+    def bot_sheet(self, seed: str = "", units: Seat = None, partners: str = "") -> str:
+        """The sheet that the ruleset's bot would seal."""
+        return self.sheet_of(self._ruleset.bot, seed, units, partners)
+
+    def sheet_of(
+        self, bot: Callable[[Intel, Random], Iterable[str]], seed: str = "", units: Seat = None, partners: str = ""
+    ) -> str:
+        """A legal sheet from any bot's lines: each unit gets the first of its own that is legal."""
+        wishes: dict[str, list[str]] = {}
+        for line in bot(self.intel, self._random(seed)):
+            first = line.partition(" ")[0]
+            wishes.setdefault(first if first in self.intel.units else line, []).append(line)
+        while True:
+            entries = [Entry(lines[0], words_of(lines[0]), units) for lines in wishes.values()]
+            self._check(partners, entries)
+            refused = [key for key, entry in zip(wishes, entries, strict=True) if entry.fault]
+            if not refused:
+                return "\n".join(str(entry.line) for entry in entries)
+            for key in refused:
+                del wishes[key][0]
+                if not wishes[key]:
+                    del wishes[key]
+
+    def random_sheet(self, seed: str) -> str:
+        """A legal sheet, each word drawn at random from the options."""
+        random = self._random(seed)
+        openings = sorted(self.options("", "").words, key=lambda option: option.kind == "unit")
+        lines: list[str] = []
+        for opening in openings:
+            _, sheet = self._legal(entries_of("\n".join(lines), None), "")
+            words = [opening.word]
+            while len(words) < _LONGEST_RANDOM_LINE:
+                options = options_for(sheet, self._orders, [word.lower() for word in words], None)
+                kinds = [kind for kind in ([each.word for each in options.words], options.cells) if kind]
+                if options.line and (not kinds or random.random() < 0.5):
+                    lines.append(options.line.text)
+                    break
+                if not kinds:
+                    break
+                words.append(random.choice(random.choice(kinds)))
+        return self.legal_part("\n".join(lines))
+
+    def _lines(self, sheet: str) -> list[Line]:
+        """The lines to carry out. The sheet that was last sealed is not checked a second time."""
+        last = self._last_legal
+        return (last[1] if last and last[0] == sheet else self._legal(entries_of(sheet, None), "")[1]).accepted
+
+    def _check(self, partners: str, own: list[Entry]) -> Sheet:
+        return check_entries(self.intel, self._orders, [*entries_of(partners, None), *own])
+
+    def _legal(self, entries: list[Entry], partners: str) -> tuple[list[Entry], Sheet]:
+        # Dropping one line can block another, as when its unit no longer makes way.
+        while True:
+            sheet = self._check(partners, entries)
+            if not any(entry.fault for entry in entries):
+                return entries, sheet
+            entries = [_afresh(entry) for entry in entries if not entry.fault]
+
+    def _others(self, draft: str, words: Collection[str], units: Seat) -> list[Entry]:
+        unit = self._unit_of(words)
+        return [entry for entry in entries_of(draft, units) if unit is None or self._unit_of(entry.words) != unit]
+
+    def _unit_of(self, words: Collection[str]) -> str | None:
+        try:
+            if words and not self._orders.of_faction(self.intel, list(words)):
+                return read_unit(self.intel, list(words), None)[0]
+        except Refusal:
+            pass
+        return None
+
+    def _random(self, seed: str) -> Random:
+        return Random(f"{seed} {self.intel.faction.id} {self.intel.turn}")
+
+
+def _afresh(entry: Entry) -> Entry:
+    return Entry(entry.typed, entry.words, entry.seat)

@@ -1,0 +1,175 @@
+"""The whole truth of a scene between two turns. A ruleset subclasses `Unit`, `Faction` and `Profile`.
+
+Their fields hold only immutable values, so a shallow copy is a whole one. A unit or a faction is known to its owner
+in full: it must name an enemy by its contact's label, never by its id.
+"""
+
+from typing import Any, Generic
+
+from msgspec import Struct
+from typing_extensions import TypeVar
+
+from fogline_rules.core._field import Field
+from fogline_rules.core._scenario import Card, FactionCard, HouseRules
+from fogline_rules.plain import Cell, Figure, Layer, Move, ReportLine, Result, Roll
+
+IN_PLAY = ("active", "reserve", "embarked")
+GM = ""
+"""The key of the GM's report and steps, beside the factions'. No id is empty."""
+
+
+class Profile(Struct, frozen=True, kw_only=True):
+    """What is plain to see of a unit: all that an enemy learns beside its name, kind, place and quarters."""
+
+    icon: str
+
+    def figures(self) -> tuple[Figure, ...]:
+        return ()
+
+    def notes(self) -> tuple[str, ...]:
+        return ()
+
+
+class Unit(Struct, kw_only=True):
+    """A unit now. Its `card` holds what the scenario gave it. Only `Turn.put` and `Turn.remove` may move it.
+
+    One that is `spread` covers the square of that radius, holds no cell, and is seen only by those in `found_by`.
+    `left_at` is where it last stood, once it is off the map.
+    """
+
+    id: str
+    faction: str
+    card: Card
+    at: Cell | None = None
+    status: str = "active"
+    layer: Layer = "ground"
+    facing: str | None = None
+    spread: int | None = None
+    found_by: tuple[str, ...] = ()
+    carrier: str | None = None
+    left_at: Cell | None = None
+
+    @property
+    def cell(self) -> Cell:
+        """The cell of a unit that is known to be on the map."""
+        assert self.at is not None
+        return self.at
+
+    @property
+    def fights(self) -> bool:
+        """Whether it is active and on the map."""
+        return self.at is not None and self.status == "active"
+
+    @property
+    def lost(self) -> bool:
+        """Whether it is out of the fight, and not by marching off."""
+        return self.status not in IN_PLAY and self.status != "exited"
+
+    @property
+    def takes_orders(self) -> bool:
+        """False for one that acts by itself, and so is never idle."""
+        return True
+
+    @property
+    def capacity(self) -> int:
+        """How much it can carry."""
+        return 0
+
+    def health(self) -> tuple[int, int]:
+        """What it has left and has in full, of the figure that enemies see in quarters and that carriers count."""
+        raise NotImplementedError
+
+    def sees(self, field: Field) -> int:
+        """The cells in its sight. It is asked only while it fights."""
+        raise NotImplementedError
+
+    def profile(self) -> Profile:
+        raise NotImplementedError
+
+    def figures(self) -> tuple[Figure, ...]:
+        """Its card for its own side. A figure's `key` names a field of the unit, or else of its card."""
+        raise NotImplementedError
+
+    def notes(self) -> tuple[str, ...]:
+        return self.profile().notes()
+
+    def icon(self) -> str:
+        return self.profile().icon
+
+    def script_state(self) -> dict[str, object]:
+        """The ruleset's own keys of a unit in `fogline resolve --json`."""
+        return {}
+
+
+class Faction(Struct, kw_only=True):
+    """A faction now. `zone` is where it may still deploy, and `used` the objectives' cells that it has used."""
+
+    id: str
+    card: FactionCard
+    zone: tuple[str, ...] = ()
+    conceded: bool = False
+    used: tuple[Cell, ...] = ()
+
+    def figures(self) -> tuple[Figure, ...]:
+        return ()
+
+    def script_state(self) -> dict[str, object]:
+        return {}
+
+
+U = TypeVar("U", bound=Unit, default=Any)
+F = TypeVar("F", bound=Faction, default=Any)
+P = TypeVar("P", bound=Profile, default=Any)
+H = TypeVar("H", bound=HouseRules, default=Any)
+
+
+class Contact(Struct, Generic[P], frozen=True, kw_only=True):
+    """An enemy as a side last saw it. One that is not `active` is down, and still on the map."""
+
+    label: str
+    name: str
+    faction: str
+    kind: str
+    at: Cell
+    layer: Layer
+    facing: str | None
+    spread: int | None
+    active: bool
+    quarters: int
+    profile: P
+    in_sight: bool
+    seen_turn: int
+
+    def __str__(self) -> str:
+        return f"{self.label} ({self.name})"
+
+
+class Knowledge(Struct, Generic[P], kw_only=True):
+    """What a side has seen, by the enemies' ids. `terrain` is None while it knows the map as it opened."""
+
+    numbers: dict[str, int] = {}
+    contacts: dict[str, Contact[P]] = {}
+    fallen: tuple[str, ...] = ()
+    revealed: tuple[str, ...] = ()
+    seen: str = "0"
+    terrain: tuple[str, ...] | None = None
+
+
+class State(Struct, Generic[U, F, P], frozen=True, kw_only=True):
+    """A scene as `turn` opens. `played` is the turn that its reports and rolls belong to.
+
+    `held` counts, for each objective, the turns in a row that it has been held.
+    """
+
+    version: int
+    turn: int
+    played: int
+    units: dict[str, U]
+    factions: dict[str, F]
+    knowledge: dict[str, Knowledge[P]]
+    terrain: tuple[str, ...] | None = None
+    held: tuple[int, ...] = ()
+    result: Result | None = None
+    reports: dict[str, tuple[ReportLine, ...]] = {}
+    steps: dict[str, tuple[tuple[Move, ...], ...]] = {}
+    rolls: tuple[Roll, ...] = ()

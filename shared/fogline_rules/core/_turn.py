@@ -1,0 +1,235 @@
+"""A turn being played: the working copy of the state that a ruleset changes, with its dice, sight and reports."""
+
+from collections.abc import Callable, Iterable
+from copy import copy
+from typing import TYPE_CHECKING, Generic
+
+from fogline_rules.core._dice import Cup, Dice
+from fogline_rules.core._fog import Lookout
+from fogline_rules.core._report import Eye
+from fogline_rules.core._setting import Setting
+from fogline_rules.core._state import GM, F, H, P, State, U
+from fogline_rules.plain import Cell, Layer, Move, Result, cell_at, xy
+
+if TYPE_CHECKING:
+    from fogline_rules.core._orders import Line
+
+
+class Turn(Generic[U, F, P, H]):
+    """`units` and `lines`, each unit's order, are in the scenario's order. The GM's edits are made on a turn too."""
+
+    def __init__(self, setting: Setting, state: State[U, F, P], dice: Dice, number: int) -> None:
+        self.number = number
+        self.options: H = setting.scenario.options  # type: ignore[assignment]
+        self.field = setting.field(state.terrain)
+        self.grid = self.field.grid
+        self.units = {id: copy(unit) for id, unit in state.units.items()}
+        self.factions = {id: copy(faction) for id, faction in state.factions.items()}
+        self.lines: dict[str, Line[U, F, P, H]] = {}
+        self.faction_lines: list[Line[U, F, P, H]] = []
+        self._setting = setting
+        self._before = state
+        self._held = list(state.held)
+        self._cup = Cup(dice, number, state.rolls if number == state.played else ())
+        self._lookouts = {side: Lookout(setting, side, known, number) for side, known in state.knowledge.items()}
+        self._eyes = {id: Eye(id, self._lookout(id), self.units) for id in self.factions}
+        self._eyes[GM] = Eye(GM, None, self.units)
+        self._holders = {(u.layer, u.at): u for u in self.units.values() if u.at is not None and u.spread is None}
+        self._moved: dict[str, Cell | None] = {}
+        self._steps: list[tuple[Move, ...]] = []
+        self._phase = (0, "")
+
+    # Dice
+
+    def roll(self, owner: str, purpose: str, sides: int, dice: int, against: str = "") -> tuple[int, ...]:
+        """Roll some dice. Name what they are rolled `against`, so that a hidden enemy moves no other roll."""
+        return self._cup.roll(owner, purpose, sides, dice, against)
+
+    def die(self, owner: str, purpose: str, sides: int, against: str = "") -> int:
+        return self._cup.roll(owner, purpose, sides, 1, against)[0]
+
+    # Who is where
+
+    def side(self, faction: str) -> str:
+        """The id that a faction and its allies go by together."""
+        return self._setting.sides[faction]
+
+    def are_friends(self, one: U, other: U) -> bool:
+        sides = self._setting.sides
+        return sides[one.faction] == sides[other.faction]
+
+    def holder(self, cell: Cell, layer: Layer = "ground") -> U | None:
+        return self._holders.get((layer, cell))
+
+    def neighbours(self, cell: Cell, layer: Layer = "ground") -> list[U]:
+        """The units that hold the cells next to this one, in reading order."""
+        x, y = xy(cell)
+        around = [cell_at(i, j) for j in range(max(y - 1, 0), y + 2) for i in range(max(x - 1, 0), x + 2)]
+        return [unit for near in around if near != cell and (unit := self._holders.get((layer, near)))]
+
+    def free(self, layer: Layer = "ground") -> int:
+        """The cells of a layer that a unit could be put in."""
+        ground = self.field.passable if layer == "ground" else self.grid.everywhere
+        return ground & ~self.grid.mask([cell for held, cell in self._holders if held == layer])
+
+    def nearest_free(self, cell: Cell, layer: Layer = "ground", within: int = -1) -> Cell | None:
+        return self.grid.nearest(cell, self.free(layer) & within)
+
+    def put(self, unit: U, cell: Cell, spread: int | None = None) -> None:
+        """Put a unit in a free cell, or spread it around any cell. One that was off the map becomes active."""
+        if unit.at is None:
+            unit.status, unit.carrier, unit.left_at = "active", None, None
+        self._vacate(unit)
+        unit.at, unit.spread = cell, spread
+        if spread is None:
+            assert (unit.layer, cell) not in self._holders
+            unit.found_by = ()
+            self._holders[unit.layer, cell] = unit
+
+    def put_together(self, steps: list[tuple[U, Cell]]) -> None:
+        """Move units at the same moment, so that each may take a cell that another leaves."""
+        for unit, _ in steps:
+            self._vacate(unit)
+        for unit, cell in steps:
+            self.put(unit, cell)
+
+    def remove(self, unit: U, status: str) -> None:
+        """Take a unit off the map. Its cargo exits with it; otherwise the ruleset says what becomes of that."""
+        self._vacate(unit)
+        unit.left_at, unit.at, unit.status = unit.at or unit.left_at, None, status
+        unit.spread, unit.found_by, unit.carrier = None, (), None
+        if status == "exited":
+            for cargo in self.cargo(unit):
+                cargo.status, cargo.carrier, cargo.left_at = status, None, unit.left_at
+
+    def cargo(self, carrier: U) -> list[U]:
+        return [unit for unit in self.units.values() if unit.carrier == carrier.id]
+
+    def paint(self, cells: Iterable[Cell], symbol: str) -> None:
+        """Change terrain. Each side learns of it when it next sees the cell."""
+        self.field = self.field.painted((cell, symbol) for cell in cells)
+
+    def _vacate(self, unit: U) -> None:
+        self._moved.setdefault(unit.id, unit.at)
+        if unit.at is not None and self._holders.get((unit.layer, unit.at)) is unit:
+            del self._holders[unit.layer, unit.at]
+
+    # Sight
+
+    def look(self, afresh: bool = True) -> None:
+        """Check every side's sight. Without `afresh` it is quicker, and right only if nothing changed but places."""
+        moved, self._moved = self._moved, {}
+        for lookout in self._lookouts.values():
+            lookout.look(self.field, self.units, moved, afresh)
+        if step := tuple(
+            [Move(id, start, self.units[id].at) for id, start in moved.items() if start != self.units[id].at]
+        ):
+            self._steps.append(step)
+
+    def sees(self, faction: str, unit: U) -> bool:
+        """Whether a unit is a faction's friend, or was in its sight at the last `look`."""
+        return self._lookout(faction).sees(unit)
+
+    def seen(self, faction: str) -> int:
+        """The cells that a faction saw at the last `look`."""
+        return self._lookout(faction).seen
+
+    def label(self, faction: str, enemy: U) -> str | None:
+        """What a faction calls an enemy, if it has ever seen it."""
+        number = self._lookout(faction).numbers.get(enemy.id)
+        return None if number is None else f"foe-{number}"
+
+    def labelled(self, faction: str, label: str) -> U:
+        """The unit behind one of a faction's labels, wherever it is now."""
+        return self.units[list(self._lookout(faction).numbers)[int(label.removeprefix("foe-")) - 1]]
+
+    def target(self, line: "Line[U, F, P, H]", key: str = "target") -> U | None:
+        """The unit that a line names as a target, if it names one. Ask `sees` before saying anything of it."""
+        label = line.word(key)
+        return None if label is None else self.labelled(line.intel.faction.id, label)
+
+    def _lookout(self, faction: str) -> Lookout:
+        return self._lookouts[self._setting.sides[faction]]
+
+    # Reports
+
+    def phase(self, name: str) -> None:
+        """Begin a new heading of the reports."""
+        self._phase = (self._phase[0] + 1, name)
+
+    def report(self, wording: Callable[[Eye], str | None], *about: U, at: Cell | None = None) -> None:
+        """Word an event for each reader; None tells that reader nothing.
+
+        The line is filed under the first of `about` that is the reader's, and points at the last that it sees.
+        """
+        for eye in self._eyes.values():
+            if text := wording(eye):
+                eye._write(*self._phase, text, about, at)
+
+    def tell(self, unit: U, text: str, at: Cell | None = None) -> None:
+        """Tell a unit's owner and the GM something of it that names no enemy: `Rifles: TEXT`."""
+        for eye in (self._eyes[unit.faction], self._eyes[GM]):
+            eye._write(*self._phase, f"{eye.name(unit)}: {text}", (unit,), at)
+
+    def show(self, unit: U, text: str) -> None:
+        """Tell everyone who sees a unit something of it that is plain to see."""
+        self.report(lambda eye: f"{eye.name(unit)}: {text}" if eye.sees(unit) else None, unit)
+
+    def lapse(self, unit: U, reason: str) -> None:
+        """Tell a unit's owner why its order cannot be carried out."""
+        self.tell(unit, f"its order lapses, as {reason}.")
+
+    def tell_faction(self, faction: str, text: str) -> None:
+        self._eyes[faction]._write(*self._phase, text, (), None)
+        self.tell_gm(f"{self.factions[faction].card.title}: {text}")
+
+    def tell_gm(self, text: str, at: Cell | None = None) -> None:
+        self._eyes[GM]._write(*self._phase, text, (), at)
+
+    # The state that the turn leaves
+
+    def _enlist(self, unit: U) -> None:
+        """Take in a unit that is new, or has changed sides."""
+        self.units[unit.id] = unit
+        self._lookout(unit.faction).contacts.pop(unit.id, None)
+        for eye in self._eyes.values():
+            eye._meet()
+
+    def _report_contacts(self) -> None:
+        self.phase("Contacts")
+        for faction in self.factions:
+            lookout = self._lookout(faction)
+            for id, contact in lookout.last_seen.items():
+                was = id in lookout.at_first and lookout.at_first[id].in_sight
+                if id in lookout.fallen or self.side(self.units[id].faction) == self.side(faction):
+                    continue
+                if not lookout.sees(self.units[id]):
+                    text = f"{contact} {'is out of sight' if was else 'was glimpsed'}, last seen at {contact.at}."
+                elif not was:
+                    text = f"{contact} is sighted at {contact.at}."
+                else:
+                    continue
+                self._eyes[faction]._write_of_contact(*self._phase, text, lookout.numbers[id], contact.at)
+
+    def _state(self, turn: int, result: Result | None) -> State[U, F, P]:
+        """The state as `turn` opens. If that is the turn that was open before, the reports grow and the steps stay."""
+        before = self._before
+        reports = {reader: eye._report() for reader, eye in self._eyes.items()}
+        steps = {side: tuple(lookout.steps) for side, lookout in self._lookouts.items()} | {GM: tuple(self._steps)}
+        if turn == before.turn:
+            reports = {reader: before.reports.get(reader, ()) + lines for reader, lines in reports.items()}
+            steps = before.steps
+        return State(
+            version=self._setting.ruleset.version,
+            turn=turn,
+            played=self.number,
+            units=self.units,
+            factions=self.factions,
+            knowledge={side: lookout.knowledge() for side, lookout in self._lookouts.items()},
+            terrain=self._setting.rows(self.field),
+            held=tuple(self._held),
+            result=result,
+            reports=reports,
+            steps=steps,
+            rolls=tuple(self._cup.rolls),
+        )

@@ -1,0 +1,103 @@
+"""Single values of users' files, read as people type them. Each type here carries its own reader."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated
+
+from msgspec import Meta
+
+from fogline_rules.core._dice import formula
+from fogline_rules.core._grid import corners
+from fogline_rules.plain import Cell, Refusal, has_controls, parse_cell
+
+_LONGEST_NAME = 80
+_ID = re.compile(r"\w[\w-]*")
+_GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}([,. '’_])[0-9]{3}(\1[0-9]{3})*")
+_WHOLE = re.compile(r"([+-]?[0-9]{1,18})([.,]0{1,2})?")
+_TRUTHS = {"true": True, "yes": True, "y": True, "1": True, "false": False, "no": False, "n": False, "0": False}
+
+
+@dataclass(frozen=True)
+class ReadWith:
+    """Marks a text type with the function that checks it and gives its one spelling."""
+
+    read: Callable[[str], str]
+
+
+def fold(word: str) -> str:
+    """A key or keyword less its letter case, its separators and its side of the Atlantic."""
+    return re.sub(r"[\s_-]", "", word.lower()).replace("defense", "defence").replace("armor", "armour")
+
+
+def shown(value: object) -> str:
+    """A user's value, short and harmless, to quote in a refusal."""
+    if isinstance(value, dict | list | tuple):
+        return "a table" if isinstance(value, dict) else "a list"
+    text = str(value).lower() if isinstance(value, bool) else str(value)
+    return f"`{(ascii(text) if has_controls(text) else text)[:60]}`"
+
+
+def read_number(value: object) -> int:
+    if isinstance(value, int) and not isinstance(value, bool):
+        return value
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    if isinstance(value, str):
+        text = unicodedata.normalize("NFKC", value).strip().replace("−", "-")
+        if len(text) < 30 and (grouped := _GROUPED.fullmatch(text)):
+            return int(text.replace(grouped[1], ""))
+        if whole := _WHOLE.fullmatch(text):
+            return int(whole[1])
+    raise Refusal(f"{shown(value)} is not a whole number.")
+
+
+def read_truth(value: object) -> bool:
+    if isinstance(value, str | int) and (word := str(value).strip().lower()) in _TRUTHS:
+        return _TRUTHS[word]
+    raise Refusal(f"{shown(value)} is not `true` or `false`.")
+
+
+def read_text(value: object) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int):
+        raise Refusal(f"{shown(value)} is not text. Put the words in quotes.")
+    text = unicodedata.normalize("NFC", str(value)).replace("\r\n", "\n").strip()
+    if has_controls(text):
+        raise Refusal(f"{shown(text)} holds a control character. Take it out.")
+    return text
+
+
+def _read_name(text: str) -> str:
+    if len(text) > _LONGEST_NAME:
+        raise Refusal(f"{shown(text)} has {len(text)} characters, and the limit for a name is {_LONGEST_NAME}.")
+    return " ".join(text.split())
+
+
+def read_id(text: str) -> str:
+    word = unicodedata.normalize("NFKC", _read_name(text)).lower()
+    if not _ID.fullmatch(word):
+        raise Refusal(f"{shown(text)} cannot be an id. Use one word of letters, digits and hyphens.")
+    return word
+
+
+def read_cell(text: str) -> Cell:
+    cell = parse_cell(text.replace(" ", ""))
+    if cell is None:
+        raise Refusal(f"{shown(text)} is not a cell. Write its column letters and row number, like `C3`.")
+    return cell
+
+
+def _read_area(text: str) -> str:
+    first, last = corners(re.sub(r"\s*(\.\.|[-–—])\s*", ":", text))
+    return first if first == last else f"{first}:{last}"
+
+
+Id = Annotated[str, ReadWith(read_id)]
+Name = Annotated[str, ReadWith(_read_name)]
+CellName = Annotated[Cell, ReadWith(read_cell)]
+Area = Annotated[str, ReadWith(_read_area)]
+DiceText = Annotated[str, ReadWith(lambda text: str(formula(text)))]
+Count = Annotated[int, Meta(ge=0, le=1_000_000_000)]
+Positive = Annotated[int, Meta(ge=1, le=1_000_000_000)]
+Distance = Annotated[int, Meta(ge=0, le=200)]

@@ -1,0 +1,147 @@
+"""The views that are sent: a faction's, made from its intel; the whole board; and what anyone may see."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from fogline_rules.core._field import Field
+from fogline_rules.core._grid import Grid, distance, reading_order
+from fogline_rules.core._intel import Intel
+from fogline_rules.core._objectives import Aim, aims_of
+from fogline_rules.core._setting import Setting
+from fogline_rules.core._state import GM, Contact, Faction, State, Unit
+from fogline_rules.plain import ContactView, FactionView, MapView, ObjectiveView, UnitView, View
+
+
+def bare_view(setting: Setting, state: State) -> View:
+    """The public facts alone."""
+    scenario = setting.scenario
+    factions = [
+        FactionView(
+            id=card.id,
+            name=card.title,
+            allies=tuple(ally for ally in setting.members(setting.sides[card.id]) if ally != card.id),
+        )
+        for card in scenario.faction
+    ]
+    return View(
+        name=scenario.name,
+        ruleset=scenario.ruleset,
+        turn=state.turn,
+        last_turn=scenario.turns,
+        faction=None,
+        map=_map(setting.opening, 0),
+        factions=tuple(factions),
+        units=(),
+        result=state.result,
+    )
+
+
+def faction_view(bare: View, intel: Intel, briefing: str) -> View:
+    """A faction's view, less its report and steps."""
+    own = intel.faction
+    return replace(
+        bare,
+        faction=own.id,
+        map=_map(intel.field, intel.seen),
+        factions=tuple(_faction(each, own, intel.grid) if each.id == own.id else each for each in bare.factions),
+        units=tuple(map(_unit, intel.units.values())),
+        allies=tuple(map(_unit, intel.allies.values())),
+        contacts=tuple(map(_contact, intel.contacts.values())),
+        objectives=_objectives(intel.aims, intel.grid),
+        briefing="\n\n".join(filter(None, (briefing, own.card.briefing))),
+    )
+
+
+def whole_view(bare: View, setting: Setting, state: State) -> View:
+    field = setting.field(state.terrain)
+    briefings = [f"{card.title}: {card.briefing}" for card in setting.scenario.faction if card.briefing]
+    return replace(
+        bare,
+        map=_map(field, field.grid.everywhere),
+        factions=tuple(_faction(each, state.factions[each.id], field.grid) for each in bare.factions),
+        units=tuple(map(_unit, state.units.values())),
+        objectives=_objectives(aims_of(setting, state, GM), field.grid),
+        briefing="\n\n".join(filter(None, (setting.scenario.briefing, *briefings))),
+        report=state.reports.get(GM, ()),
+        steps=state.steps.get(GM, ()),
+    )
+
+
+def public_view(bare: View, setting: Setting, state: State) -> View:
+    """Only what both sides know already, so that it is safe for either to read."""
+    if len(state.knowledge) != 2:
+        return bare
+    one, other = (
+        [contact for contact in known.contacts.values() if contact.in_sight and contact.spread is None]
+        for known in state.knowledge.values()
+    )
+    grid = setting.opening.grid
+    near = grid.around(grid.mask([contact.at for contact in other]))
+    one = [contact for contact in one if grid.has(near, contact.at)]
+    met = one + [contact for contact in other if any(distance(contact.at, each.at) <= 1 for each in one)]
+    units = [
+        UnitView(id="", name=c.name, faction=c.faction, kind=c.kind, icon=c.profile.icon, at=c.at, layer=c.layer)
+        for c in sorted(met, key=lambda contact: (reading_order(contact.at), contact.layer == "air"))
+    ]
+    return replace(bare, map=_map(setting.opening, grid.mask([contact.at for contact in met])), units=tuple(units))
+
+
+def _map(field: Field, seen: int) -> MapView:
+    return MapView(field.rows, field.grid.drawn(seen), field.legend)
+
+
+def _faction(public: FactionView, faction: Faction, grid: Grid) -> FactionView:
+    return replace(public, figures=faction.figures(), zone=tuple(grid.cells(grid.area(faction.zone))))
+
+
+def _unit(unit: Unit) -> UnitView:
+    return UnitView(
+        id=unit.id,
+        name=unit.card.title,
+        faction=unit.faction,
+        kind=unit.card.kind,
+        icon=unit.icon(),
+        at=unit.at,
+        status=unit.status,
+        layer=unit.layer,
+        facing=unit.facing,
+        spread=unit.spread,
+        carrier=unit.carrier,
+        figures=unit.figures(),
+        notes=unit.notes(),
+    )
+
+
+def _contact(contact: Contact) -> ContactView:
+    return ContactView(
+        label=contact.label,
+        name=contact.name,
+        faction=contact.faction,
+        kind=contact.kind,
+        icon=contact.profile.icon,
+        at=contact.at,
+        in_sight=contact.in_sight,
+        seen_turn=contact.seen_turn,
+        quarters=contact.quarters,
+        layer=contact.layer,
+        facing=contact.facing,
+        spread=contact.spread,
+        figures=contact.profile.figures(),
+        notes=contact.profile.notes(),
+    )
+
+
+def _objectives(aims: Iterable[Aim], grid: Grid) -> tuple[ObjectiveView, ...]:
+    return tuple(
+        ObjectiveView(
+            faction=aim.faction,
+            text=aim.text,
+            cells=tuple(grid.cells(aim.cells)),
+            points=aim.points,
+            wins=aim.wins,
+            secret=aim.secret,
+            progress=aim.progress,
+        )
+        for aim in aims
+    )

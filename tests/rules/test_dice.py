@@ -1,0 +1,41 @@
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from fogline_rules.core import Dice, formula
+from fogline_rules.plain import Refusal
+
+SEED = bytes(range(32))
+
+
+def test_the_manuals_vectors_are_what_the_dice_give():
+    page = (Path(__file__).parents[2] / "docs/rules/dice.md").read_text(encoding="utf-8")
+    rows = [row for row in page.partition("## Test vectors")[2].splitlines() if row.startswith("|")][2:]
+    assert len(rows) == 3
+    for row in rows:
+        salt, turn, owner, purpose, against, count, dice, faces = (cell.strip() for cell in row.split("|")[1:-1])
+        roll = formula(dice)
+        got = Dice(SEED, salt).seeded(int(turn), owner, purpose, against, int(count), roll.sides, roll.dice)
+        assert got == tuple(map(int, faces.split()))
+
+
+def test_the_faces_are_uniform():
+    faces = Counter(face for turn in range(2000) for face in Dice(SEED).seeded(turn, "a", "damage", "x", 0, 10, 10))
+    # Chi-squared with nine degrees of freedom passes 27.9 once in a thousand.
+    assert sum((faces[face] - 2000) ** 2 / 2000 for face in range(1, 11)) < 27.9
+
+
+def test_the_seed_is_in_no_crash_report():
+    assert "secret" not in repr(Dice(b"secret"))
+
+
+@pytest.mark.parametrize(("typed", "meant"), [("3D10 + 7", "3d10+7"), ("d6", "1d6"), ("2d4 − 1", "2d4-1")])
+def test_dice_are_read_as_people_write_them(typed, meant):
+    assert str(formula(typed)) == meant
+
+
+@pytest.mark.parametrize(("typed", "cause"), [("999999d999999", "limit"), ("3d1", "sides"), ("3x10", "not a roll")])
+def test_dice_that_cannot_be_rolled_are_refused(typed, cause):
+    with pytest.raises(Refusal, match=cause):
+        formula(typed)
