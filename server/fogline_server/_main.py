@@ -17,7 +17,11 @@ from fogline_server._output import Drawing
 _COMMANDS: dict[str, dict[str, str]] = {
     "Play": {},
     "Run a battle": {},
-    "Without a server": {},
+    "Without a server": {
+        "check": "fogline_server._referee_commands:check",
+        "resolve": "fogline_server._referee_commands:resolve",
+        "rules": "fogline_server._referee_commands:rules",
+    },
 }
 
 

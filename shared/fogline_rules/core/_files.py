@@ -6,11 +6,9 @@ import tomllib
 from collections import Counter
 from typing import Any
 
-from charset_normalizer import from_bytes
-
 from fogline_rules.core._tables import Faults, Path
 from fogline_rules.core._values import fold
-from fogline_rules.plain import Refusal
+from fogline_rules.plain import Refusal, decode_text
 
 LARGEST_FILE = 2 * 1024 * 1024
 
@@ -22,16 +20,7 @@ def decode(data: bytes, file_name: str) -> str:
     """A file's text, however it was saved."""
     if len(data) > LARGEST_FILE:
         raise Refusal(f"{file_name} is too large: the limit for a file is 2 MiB.")
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text:
-        best = from_bytes(data, cp_isolation=["utf_16", "utf_16_le", "utf_16_be", "cp1252"], threshold=1).best()
-        if best is None:
-            raise Refusal(f"{file_name} is not a text file. Save it as UTF-8 text.")
-        text = str(best)
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return decode_text(data, file_name)
 
 
 def read_tables(data: bytes, file_name: str) -> tuple[dict[str, Any], Faults]:

@@ -16,7 +16,7 @@ from fogline_rules.plain._edits import (
 from fogline_rules.plain._errors import Refusal, did_you_mean
 from fogline_rules.plain._orders import Chance, CheckedLine, CheckedSheet, Loss, Odds, Option, Options
 from fogline_rules.plain._rolls import FixedDice, Roll
-from fogline_rules.plain._text import has_controls, printable
+from fogline_rules.plain._text import decode_text, has_controls, printable
 from fogline_rules.plain._view import (
     ContactView,
     FactionView,
@@ -68,6 +68,7 @@ __all__ = [
     "View",
     "cell_at",
     "column_name",
+    "decode_text",
     "did_you_mean",
     "has_controls",
     "parse_cell",

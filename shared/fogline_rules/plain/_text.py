@@ -2,6 +2,8 @@
 
 import re
 
+from fogline_rules.plain._errors import Refusal
+
 # Terminal escapes, C1 and bidi controls, line separators and lone surrogates. Tabs and newlines are harmless.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -14,3 +16,19 @@ def has_controls(text: str) -> bool:
 def printable(text: str) -> str:
     """The text without such characters."""
     return _CONTROLS.sub("", text)
+
+
+def decode_text(data: bytes, file_name: str) -> str:
+    """A file's text, whatever its encoding and line ends."""
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        from charset_normalizer import from_bytes  # Slow to import, and seldom needed.
+
+        best = from_bytes(data, cp_isolation=["utf_16", "utf_16_le", "utf_16_be", "cp1252"], threshold=1).best()
+        if best is None:
+            raise Refusal(f"{file_name} is not a text file. Save it as UTF-8 text.")
+        text = str(best)
+    return text.replace("\r\n", "\n").replace("\r", "\n")
