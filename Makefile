@@ -2,19 +2,28 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test lint
+.PHONY: demo test lint pictures
 
 demo: $(READY)
 	$(BIN)/fogline demo
 
 test: $(READY)
+	tests/browser/install-chromium.sh
 	$(BIN)/pytest -q -n auto
 
-lint: $(READY)
+lint: $(READY) node_modules/.ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent lint
+
+pictures: $(READY)
+	for script in tests/pictures/[a-z]*.py; do PYTHONPATH=. $(BIN)/python $$script || exit 1; done
+
+node_modules/.ready: package-lock.json
+	npm ci --silent
+	touch $@
 
 $(READY): pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv

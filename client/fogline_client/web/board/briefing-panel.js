@@ -1,0 +1,91 @@
+/** @import { ObjectiveView } from "../parts/types.js" */
+/** @import { Battle } from "./battle.js" */
+/** @import { Table } from "./table.js" */
+import { legendList } from "../parts/cards.js";
+import { button, counted, html, Region } from "../parts/dom.js";
+import { attempt, openDialog, section } from "../parts/forms.js";
+import { sideBadge } from "../parts/sides.js";
+
+/**
+ * Save this link's export as a file.
+ * @param {Battle} battle
+ */
+export function saveExport({ server }) {
+  return attempt(async () => {
+    let page = await server.ask("export");
+    const pieces = [page.text];
+    while (page.next !== null) {
+      page = await server.ask("export", { offset: page.next });
+      pieces.push(page.text);
+    }
+    const href = URL.createObjectURL(new Blob(pieces, { type: "application/octet-stream" }));
+    html("a", { href, download: page.file_name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  });
+}
+
+/** What the battle is about, how it is won, and how to read the map. */
+export class BriefingPanel {
+  #region = new Region(html("div", { class: "stack scroll" }));
+  #table;
+  element = html("div", { class: "panel" }, this.#region.element);
+
+  /** @param {Table} table */
+  constructor(table) {
+    this.#table = table;
+  }
+
+  draw() {
+    const { battle, lookout } = this.#table;
+    const { name, briefing, objectives, map, last_turn } = lookout.view;
+    const { about, you } = battle.known;
+    this.#region.show([name, briefing, objectives, map.rows, you.may, battle.ordering], () => [
+      html("h2", {}, name),
+      html("p", { class: "prose" }, briefing),
+      last_turn !== null && html("p", {}, `It ends after turn ${last_turn} at the latest.`),
+      objectives.length > 0 &&
+        section(
+          "Objectives",
+          objectives.map((objective) => this.#objective(objective)),
+        ),
+      section("Terrain", legendList(map)),
+      section(
+        "The dice",
+        html(
+          "small",
+          {},
+          "Every roll comes from a seed with this hash. At the end the seed is shown, and this page checks it.",
+        ),
+        html("code", {}, about.seed_hash),
+      ),
+      html(
+        "div",
+        { class: "buttons" },
+        battle.may("export") && button("Save the record", () => saveExport(battle)),
+        battle.ordering && battle.may("concede") && button("Concede…", () => this.#concede(), { class: "danger" }),
+      ),
+    ]);
+  }
+
+  /** @param {ObjectiveView} objective */
+  #objective({ faction, text, cells, points, wins, secret, progress }) {
+    const { battle, map } = this.#table;
+    const terms = [wins ? "wins the battle" : counted(points, "point"), secret && "secret", progress].filter(Boolean);
+    const words = html(
+      "span",
+      { class: "names" },
+      html("small", {}, sideBadge(battle.sideOf(faction))),
+      html("b", {}, text),
+      html("small", {}, terms.join(" · ")),
+    );
+    const [cell] = cells;
+    if (!cell) return html("p", { class: "row told" }, words);
+    return button([words, html("span", { class: "chip" }, cell)], () => map.pointAt(cell), { class: "row told" });
+  }
+
+  #concede() {
+    const { server, moment } = this.#table.battle;
+    const warning = html("p", {}, "This gives up the fight for your whole side.");
+    openDialog("Concede?", [warning], { label: "Concede", act: () => server.write("concede", { moment }) });
+  }
+}

@@ -1,0 +1,115 @@
+/** @import { Result } from "../parts/types.js" */
+/** @import { Battle } from "./battle.js" */
+import { button, counted, fill, html, Region } from "../parts/dom.js";
+import { sideBadge } from "../parts/sides.js";
+import { turnName } from "./battle.js";
+import { openHelp } from "./help.js";
+
+const HOLDS = {
+  paused: "The GM has paused the battle. You can still write and seal orders.",
+  "flash-point": "A flash point is open. The battle waits until the GM has settled it.",
+  trouble: "The turn could not be resolved. The GM has been told, and no order is lost.",
+};
+const HURRY_SECONDS = 30;
+
+/** @param {number} seconds */
+function timeText(seconds) {
+  const whole = Math.ceil(seconds);
+  const minutes = Math.floor(whole / 60);
+  const hours = Math.floor(minutes / 60);
+  if (hours >= 24) return `${Math.floor(hours / 24)}d ${hours % 24}h`;
+  return hours ? `${hours}h ${minutes % 60}m` : `${minutes}:${String(whole % 60).padStart(2, "0")}`;
+}
+
+/**
+ * @param {Result} result
+ * @param {Battle} battle
+ */
+export function verdict({ winners }, battle) {
+  return winners.length ? `Victory for ${winners.map((id) => battle.sideOf(id).name).join(" and ")}` : "A draw";
+}
+
+/** The top of the page: the battle, who you are, who is awaited, the time left, and anything that is amiss. */
+export class Header {
+  #facts = new Region(html("div", { class: "facts" }));
+  #banners = new Region(html("div", { class: "banners", role: "status" }));
+  #clock = html("span", { class: "clock", role: "timer" });
+  #battle;
+  element = html(
+    "header",
+    { class: "top" },
+    html(
+      "div",
+      { class: "bar" },
+      this.#facts.element,
+      this.#clock,
+      button("?", openHelp, { class: "round", "aria-label": "Help and settings" }),
+    ),
+    this.#banners.element,
+  );
+
+  /** @param {Battle} battle */
+  constructor(battle) {
+    this.#battle = battle;
+    setInterval(() => this.#tick(), 500);
+  }
+
+  draw() {
+    const { known, connected, sideOf } = this.#battle;
+    const { about, status, you, board } = known;
+    const turn = this.#turn();
+    this.#facts.show([turn, status.sealed, status.awaited, you], () => [
+      html(
+        "div",
+        { class: "names" },
+        html("h1", {}, about.name),
+        html("small", {}, html("b", { class: "turn" }, turn), ` · ${this.#who()}`),
+      ),
+      html(
+        "ul",
+        { class: "sides" },
+        about.factions.map(({ id }) => {
+          const state = status.sealed.includes(id) ? "sealed" : status.awaited.includes(id) ? "awaited" : "";
+          return html("li", { class: state }, sideBadge(sideOf(id)), state && html("small", {}, state));
+        }),
+      ),
+      about.seed_chosen && html("small", { class: "chip" }, "Chosen seed: the dice can be guessed"),
+    ]);
+    const elsewhere = status.moment.scene !== 0;
+    const scene =
+      board.scene === 0 ? "is being played. The battle waits for it" : `is being played: ${board.view.name}`;
+    this.#banners.show([connected, status.hold, status.result, elsewhere, scene], () => [
+      !connected && html("p", { class: "lost" }, "The connection is lost. Trying again; your draft is safe."),
+      status.result && html("p", {}, html("b", {}, `${verdict(status.result, this.#battle)}. `), status.result.reason),
+      !status.result && status.hold && html("p", {}, HOLDS[status.hold]),
+      !status.result && !status.hold && elsewhere && html("p", {}, `A flash point ${scene}.`),
+    ]);
+    this.#tick();
+  }
+
+  #turn() {
+    const { status, board } = this.#battle.known;
+    if (status.result) return "Over";
+    const { turn, scene } = status.moment;
+    const last = board.scene === scene && turn > 0 && board.view.last_turn;
+    return turnName(turn) + (last ? ` of ${last}` : "");
+  }
+
+  #who() {
+    const { role, name, faction, delay } = this.#battle.known.you;
+    const side = faction ? this.#battle.sideOf(faction).name : "";
+    if (role === "gm") return "You are the GM";
+    if (role === "follower") return `Following ${side}`;
+    if (role === "gallery") return delay ? `Gallery, ${counted(delay, "turn")} late` : "Gallery";
+    if (role === "spectator") return "Spectator";
+    return name === side ? `You command ${side}` : `${name}, for ${side}`;
+  }
+
+  #tick() {
+    const { secondsLeft, known } = this.#battle;
+    const running = !!known.status.clock?.ends_at;
+    const text = secondsLeft === null || known.status.result ? "" : timeText(secondsLeft);
+    fill(this.#clock, text, text && html("small", {}, running ? "left" : "stopped"));
+    this.#clock.classList.toggle("bad", running && (secondsLeft ?? 0) <= HURRY_SECONDS);
+  }
+}

@@ -1,0 +1,62 @@
+import { html } from "../parts/dom.js";
+import { field, input, openDialog, section, select } from "../parts/forms.js";
+import { recall, remember } from "../parts/memory.js";
+
+const KEYS = [
+  ["n", "the next unit without an order"],
+  ["m", "the map: arrows move, Enter picks, + − 0 zoom"],
+  ["Esc", "a step back"],
+  ["/", "type an order; Tab completes a word"],
+  ["s", "seal"],
+  ["[ ]", "an earlier or a later turn"],
+  [", .", "a step back or on in the turn just played"],
+  ["1–5", "the tabs"],
+];
+
+export function applyTheme(theme = recall("theme") ?? "") {
+  document.documentElement.dataset.theme = theme;
+}
+
+export function openHelp() {
+  const theme = select(
+    [
+      ["", "As this device has it"],
+      ["light", "Light"],
+      ["dark", "Dark"],
+    ],
+    recall("theme"),
+    {
+      onchange: () => {
+        remember("theme", theme.value);
+        applyTheme(theme.value);
+      },
+    },
+  );
+  const bell = input({
+    type: "checkbox",
+    checked: !recall("silent"),
+    onchange: () => remember("silent", bell.checked ? null : "yes"),
+  });
+  openDialog("How to play", [
+    html(
+      "p",
+      {},
+      "Pick a unit, pick its order, then pick a lit cell or a target. When your orders are ready, seal them. Once every side has sealed, all orders are played at once.",
+    ),
+    html(
+      "p",
+      {},
+      "You see only what your side sees. Shaded ground is fog, and a dashed counter is an enemy as you last saw it. Drag to move the map; pinch or scroll to zoom.",
+    ),
+    section(
+      "Keys",
+      html(
+        "dl",
+        { class: "keys" },
+        KEYS.flatMap(([key, does]) => [html("dt", {}, html("kbd", {}, key)), html("dd", {}, does)]),
+      ),
+    ),
+    field("Colours", theme),
+    field("Ring a bell when a turn opens", bell),
+  ]);
+}

@@ -1,0 +1,159 @@
+/** @import { Connection } from "./connection.js" */
+/** @import { ChatLine, Welcome } from "./protocol.js" */
+import { ConsolePanel } from "../gm/console-panel.js";
+import { button, html, Region } from "../parts/dom.js";
+import { ringBell, titleOfTab } from "./attention.js";
+import { Battle } from "./battle.js";
+import { BriefingPanel } from "./briefing-panel.js";
+import { ChatPanel } from "./chat-panel.js";
+import { ForcesPanel } from "./forces-panel.js";
+import { Header } from "./header.js";
+import { openHelp } from "./help.js";
+import { ReportPanel } from "./report-panel.js";
+import { SealBar } from "./seal-bar.js";
+import { Table } from "./table.js";
+import { Tabs } from "./tabs.js";
+import { Timeline } from "./timeline.js";
+
+/** The whole board: it lays the parts out, passes them the server's news, and holds the keys. */
+export class Page {
+  #due = false;
+  /** Whether the last thing touched was a key, so that the focus should lead the way. */
+  #byKeys = false;
+  #hint = new Region(html("div", { class: "hint" }));
+
+  /**
+   * @param {Connection} server
+   * @param {Welcome} welcome
+   */
+  constructor(server, welcome) {
+    this.battle = new Battle(server, welcome, () => this.#redraw());
+    this.table = new Table(this.battle);
+    this.header = new Header(this.battle);
+    this.timeline = new Timeline(this.table);
+    this.sealBar = new SealBar(this.table);
+    this.forces = new ForcesPanel(this.table);
+    this.report = new ReportPanel(this.table);
+    this.chat = new ChatPanel(this.battle);
+    this.console = welcome.you.role.endsWith("gm") ? new ConsolePanel(this.table, this.forces) : null;
+    this.tabs = new Tabs([
+      [welcome.desk ? "Orders" : "Forces", this.forces],
+      ["Report", this.report],
+      ["Briefing", new BriefingPanel(this.table)],
+      ["Chat", this.chat],
+      ...(this.console ? [/** @type {[string, ConsolePanel]} */ (["GM", this.console])] : []),
+    ]);
+    if (welcome.status.result) this.tabs.current = this.report;
+    this.table.map.element.append(this.#hint.element);
+    this.table.onStep = () => this.#lead();
+    this.element = html(
+      "div",
+      { class: "board" },
+      this.header.element,
+      html("main", {}, this.table.map.element, this.timeline.element),
+      html("aside", {}, this.tabs.elements, this.sealBar.element),
+    );
+    addEventListener("keydown", (event) => this.#onKey(event));
+    addEventListener("pointerdown", () => {
+      this.#byKeys = false;
+    });
+  }
+
+  /** @param {Welcome} welcome */
+  welcomed(welcome) {
+    this.battle.connected = true;
+    this.updated(welcome);
+    this.chat.catchUp();
+  }
+
+  /** @param {Partial<Welcome>} parts */
+  updated(parts) {
+    const { battle, table } = this;
+    const { momentKey, known } = battle;
+    battle.learn(parts);
+    const { status, board } = battle.known;
+    const newMoment = battle.momentKey !== momentKey || !status.result !== !known.status.result;
+    table.sheet.follow();
+    this.console?.follow();
+    if (newMoment || parts.board) table.lookout.follow(newMoment);
+    if (newMoment) {
+      table.select(null);
+      table.take(null);
+      ringBell();
+      const news = status.result || (board.view.report.length && !battle.known.desk?.notices.length);
+      const reading = this.tabs.current === this.forces || this.tabs.current === this.report;
+      if (reading) this.tabs.current = news ? this.report : this.forces;
+    }
+    this.#redraw();
+  }
+
+  /** @param {ChatLine} line */
+  heard(line) {
+    this.chat.hear(line);
+    this.#redraw();
+  }
+
+  lost() {
+    this.battle.connected = false;
+    this.#redraw();
+  }
+
+  #redraw() {
+    if (this.#due) return;
+    this.#due = true;
+    queueMicrotask(() => {
+      this.#due = false;
+      if (this.element.isConnected) this.#draw();
+    });
+  }
+
+  #draw() {
+    const { table } = this;
+    document.title = titleOfTab(this.battle);
+    for (const part of [this.header, this.timeline, this.sealBar, this.tabs]) part.draw();
+    table.drawMap();
+    this.#hint.show(table.tool?.hint, () =>
+      table.tool ? [table.tool.hint, button("Done", () => table.take(null))] : [],
+    );
+  }
+
+  /** Bring up the next step of an order, and move the keyboard's focus to it. */
+  #lead() {
+    const { composer, map, selected } = this.table;
+    this.tabs.open(this.forces);
+    if (!this.#byKeys) return;
+    const { lit, revising } = composer;
+    if (lit.length && !revising) map.focus(selected?.at ?? lit[0]);
+    else this.forces.focus();
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    this.#byKeys = true;
+    const { table, timeline, tabs, forces } = this;
+    const writing = event.target instanceof Element && event.target.matches("input, select, textarea");
+    if (event.ctrlKey || event.metaKey || document.querySelector("dialog[open]")) return;
+    if (writing) return event.key === "Escape" ? table.map.focus() : undefined;
+    /** @type {Record<string, () => unknown>} */
+    const keys = {
+      Escape: () => table.back(),
+      n: () => table.selectNextIdle(),
+      m: () => table.map.focus(table.selected?.at ?? undefined),
+      s: () => table.ordering && this.sealBar.seal(),
+      "/": () => {
+        table.select(null);
+        tabs.open(forces);
+        forces.typing.field.focus();
+      },
+      "[": () => timeline.turnBy(-1),
+      "]": () => timeline.turnBy(1),
+      ",": () => table.lookout.stepBy(-1),
+      ".": () => table.lookout.stepBy(1),
+      "?": openHelp,
+    };
+    const act = /^[1-5]$/.test(event.key) ? () => tabs.open(Number(event.key) - 1) : keys[event.key];
+    if (!act) return;
+    event.preventDefault();
+    act();
+  }
+}

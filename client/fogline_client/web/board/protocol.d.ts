@@ -1,0 +1,156 @@
+// The protocol's facts and messages, as they arrive in JSON.
+
+import type { CheckedSheet, Edit, Odds, Options, Result, Roll, View } from "../parts/types.js";
+
+export type Role = "player" | "gm" | "playing-gm" | "spectator" | "gallery" | "follower";
+
+export interface Moment {
+  scene: number;
+  turn: number;
+  attempt: number;
+}
+
+export interface About {
+  id: string;
+  name: string;
+  ruleset: string;
+  factions: { id: string; name: string }[];
+  seed_hash: string;
+  seed_chosen: boolean;
+  gm: "referee" | "playing" | "none";
+}
+
+export interface Clock {
+  every: string;
+  ends_at: number | null;
+  left: number | null;
+}
+
+export interface Status {
+  moment: Moment;
+  sealed: string[];
+  awaited: string[];
+  clock: Clock | null;
+  hold: "paused" | "flash-point" | "trouble" | null;
+  result: Result | null;
+  seed: string | null;
+}
+
+export interface You {
+  role: Role;
+  name: string;
+  faction: string | null;
+  seat: string | null;
+  units: string[] | null;
+  delay: number;
+  may: string[];
+}
+
+export interface SceneSpan {
+  scene: number;
+  name: string;
+  first_turn: number;
+  last_turn: number;
+}
+
+export interface Board {
+  scene: number;
+  view: View;
+  scenes: SceneSpan[];
+}
+
+export interface Desk {
+  draft: string;
+  sealed: string | null;
+  notices: string[];
+}
+
+export interface Seat {
+  id: string;
+  name: string;
+  faction: string;
+  units: string[] | null;
+  connected: boolean;
+  away: "hold" | "bot" | null;
+  stands_in_for: string | null;
+  sealed: boolean;
+  sheet: string;
+}
+
+export interface FlashPoint {
+  a: string;
+  b: string;
+  scene: number | null;
+  proposed: Edit[] | null;
+}
+
+export interface FixedDice {
+  dice: Record<string, number>;
+  dice_of: Record<string, Record<string, number>>;
+}
+
+export interface Console {
+  engagements: [string, string][];
+  flash_point: FlashPoint | null;
+  fixed_dice: FixedDice;
+  undo: string | null;
+  gallery_delay: number;
+  trouble: string | null;
+}
+
+export interface ChatLine {
+  n: number;
+  time: number;
+  name: string;
+  faction: string | null;
+  from_gm: boolean;
+  to: "table" | "side" | "gm";
+  party: string | null;
+  text: string;
+}
+
+export interface Invitation {
+  role: Role;
+  name: string;
+  faction: string | null;
+  seat: string | null;
+  link: string;
+}
+
+export interface TurnRolls {
+  scene: number;
+  turn: number;
+  salt: string;
+  rolls: Roll[];
+}
+
+export interface Welcome {
+  now: number;
+  limits: { chat_characters: number; name_characters: number };
+  about: About;
+  you: You;
+  status: Status;
+  board: Board;
+  desk: Desk | null;
+  seats: Seat[];
+  console: Console | null;
+}
+
+export interface Past {
+  scene: number;
+  view: View;
+  orders: Record<string, string>;
+}
+
+/** The answer to each question. */
+export interface Answers {
+  history: Past;
+  "read-chat": { lines: ChatLine[] };
+  export: { file_name: string; text: string; next: number | null };
+  "read-rolls": { turns: TurnRolls[]; next: number | null };
+  check: { sheet: CheckedSheet };
+  options: { options: Options };
+  odds: { odds: Odds };
+  invitations: { invitations: Invitation[] };
+  proposal: { edits: Edit[] };
+}

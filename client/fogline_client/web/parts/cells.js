@@ -1,0 +1,53 @@
+/** @import { Cell } from "./types.js" */
+
+/** The side of a cell, in the map's own units. */
+export const CELL = 100;
+
+/** @param {number} x counted from 0 */
+export function columnName(x) {
+  return (x >= 26 ? String.fromCharCode(64 + Math.floor(x / 26)) : "") + String.fromCharCode(65 + (x % 26));
+}
+
+/**
+ * @param {number} x
+ * @param {number} y
+ * @returns {Cell}
+ */
+export function cellAt(x, y) {
+  return `${columnName(x)}${y + 1}`;
+}
+
+/**
+ * @param {Cell} cell
+ * @returns {[number, number]}
+ */
+export function xy(cell) {
+  const digits = cell.search(/\d/);
+  let x = 0;
+  for (const letter of cell.slice(0, digits)) x = x * 26 + letter.charCodeAt(0) - 64;
+  return [x - 1, Number(cell.slice(digits)) - 1];
+}
+
+/**
+ * @param {Cell} cell
+ * @returns {[number, number]}
+ */
+export function centre(cell) {
+  const [x, y] = xy(cell);
+  return [(x + 0.5) * CELL, (y + 0.5) * CELL];
+}
+
+/**
+ * The first and last column and row that the cells touch.
+ * @param {Cell[]} cells
+ */
+export function bounds(cells) {
+  const box = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
+  for (const [x, y] of cells.map(xy)) {
+    box.left = Math.min(box.left, x);
+    box.top = Math.min(box.top, y);
+    box.right = Math.max(box.right, x);
+    box.bottom = Math.max(box.bottom, y);
+  }
+  return box;
+}

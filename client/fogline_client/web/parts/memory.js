@@ -1,0 +1,23 @@
+// What the browser keeps between visits. It may refuse to keep anything, and the page then does without.
+
+/** @param {string} key */
+export function recall(key) {
+  try {
+    return localStorage.getItem(`fogline.${key}`);
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * @param {string} key
+ * @param {string | null} value null forgets it
+ */
+export function remember(key, value) {
+  try {
+    if (value === null) localStorage.removeItem(`fogline.${key}`);
+    else localStorage.setItem(`fogline.${key}`, value);
+  } catch {
+    // Storage is switched off, or full.
+  }
+}

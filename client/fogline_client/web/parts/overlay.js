@@ -1,0 +1,114 @@
+// What is drawn on the map besides terrain and counters: zones, objectives, lit cells and orders.
+
+/** @import { Side } from "./sides.js" */
+/** @import { Cell, Piece, View } from "./types.js" */
+import { CELL, centre } from "./cells.js";
+import { svg } from "./dom.js";
+import { outlineOfCells } from "./outline.js";
+
+/**
+ * An order as the map shows it. A `tentative` one has not been given yet.
+ * @typedef {{ from: Cell | null, route: Cell[], marks: Cell[], label?: string, tentative?: boolean }} Plan
+ */
+
+/**
+ * @param {Cell} cell
+ * @param {string} [more] further transforms
+ */
+export function placedAt(cell, more = "") {
+  return `translate(${centre(cell).join(" ")})${more}`;
+}
+
+/**
+ * @param {View} view
+ * @param {(id: string) => Side} sideOf
+ */
+export function drawGoals(view, sideOf) {
+  const zones = view.factions
+    .filter(({ zone }) => zone.length)
+    .map(({ id, zone }) => svg("path", { class: "zone", d: outlineOfCells(zone), "--side": sideOf(id).colour }));
+  const objectives = view.objectives.flatMap(({ cells }) => {
+    if (!cells[0]) return [];
+    const flag = svg("path", { class: "flag", d: "M-40-6v-38l30 11l-26 10v17z", transform: placedAt(cells[0]) });
+    return [svg("path", { class: "objective", d: outlineOfCells(cells) }), flag];
+  });
+  return [...zones, ...objectives];
+}
+
+/**
+ * The square that a spread unit covers.
+ * @param {Piece} piece
+ * @param {Side} side
+ */
+export function drawSpread({ at, spread }, side) {
+  if (!at || spread === null) return null;
+  const half = (spread + 0.5) * CELL - 5;
+  const square = { x: -half, y: -half, width: 2 * half, height: 2 * half, rx: 16 };
+  return svg("rect", { class: "spread", ...square, transform: placedAt(at), "--side": side.colour });
+}
+
+/** @param {Cell[]} cells */
+export function drawLit(cells) {
+  return cells.length > 0 && svg("path", { class: "lit", d: outlineOfCells(cells) });
+}
+
+/**
+ * @param {Cell} cell
+ * @param {string} kind `selected`, `target`, `cursor` or `ping`
+ */
+export function drawRing(cell, kind) {
+  const d =
+    kind === "target"
+      ? "M0-50a50 50 0 0 1 0 100a50 50 0 0 1 0-100M0-62v20M0 62v-20M-62 0h20M62 0h-20"
+      : "M-49-24v-25h25M24-49h25v25M49 24v25h-25M-24 49h-25v-25";
+  return svg(
+    "g",
+    { class: `ring ${kind}`, transform: placedAt(cell) },
+    svg("path", { class: "casing", d }),
+    svg("path", { d }),
+  );
+}
+
+/**
+ * An arrow through the centres of cells that stops `short` of the last.
+ * @param {Cell[]} cells
+ * @param {string} kind
+ * @param {number} short
+ */
+function arrow(cells, kind, short) {
+  const points = cells.map(centre);
+  const [tip, before] = [points.pop(), points.at(-1)];
+  if (!tip || !before || tip.join() === before.join()) return null;
+  const angle = Math.atan2(tip[1] - before[1], tip[0] - before[0]);
+  const end = [tip[0] - Math.cos(angle) * short, tip[1] - Math.sin(angle) * short];
+  const d = `M${[...points, end].join("L")}`;
+  const transform = `translate(${end}) rotate(${(angle * 180) / Math.PI})`;
+  return svg(
+    "g",
+    { class: kind },
+    svg("path", { class: "casing", d }),
+    svg("path", { class: "head", d: "M22 0l-30 18v-36z", transform }),
+    svg("path", { class: "shaft", d }),
+  );
+}
+
+/** @param {Plan} plan */
+export function drawPlan({ from, route, marks, tentative }) {
+  const way = from && route[0] !== from ? [from, ...route] : route;
+  const end = way.at(-1);
+  return svg(
+    "g",
+    { class: tentative ? "plan tentative" : "plan" },
+    arrow(way, "route", 12),
+    marks.map((mark) => (end ? arrow([end, mark], "aim", 56) : drawRing(mark, "selected"))),
+  );
+}
+
+/**
+ * A plan's label, which goes over the counters where its arrows go under them.
+ * @param {Plan} plan
+ */
+export function drawTag({ from, route, marks, label }) {
+  const at = route.at(-1) ?? from ?? marks[0];
+  return label && at && svg("text", { class: "label tag", y: from ? -33 : 6, transform: placedAt(at) }, label);
+}
