@@ -21,6 +21,7 @@ _COMMANDS: dict[str, dict[str, str]] = {
         "check": "fogline_server._referee_commands:check",
         "resolve": "fogline_server._referee_commands:resolve",
         "rules": "fogline_server._referee_commands:rules",
+        "simulate": "fogline_server._workshop._simulate:simulate",
     },
 }
 

@@ -104,6 +104,10 @@ class Ruleset(Generic[U, F, P, H, S]):
         """Lines for a sheet, best first: each unit gets the first of its lines that is legal."""
         return ()
 
+    def might(self, units: Iterable[U]) -> dict[str, int]:
+        """An army's size by each of the ruleset's measures, the truest last."""
+        return {self.health: sum(max(0, unit.health()[0]) for unit in units)}
+
     # The GM's hand
 
     def edited(self, turn: Turn[U, F, P, H], unit: U) -> None:
