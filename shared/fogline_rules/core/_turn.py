@@ -5,6 +5,7 @@ from copy import copy
 from typing import TYPE_CHECKING, Generic
 
 from fogline_rules.core._dice import Cup, Dice
+from fogline_rules.core._field import Field
 from fogline_rules.core._fog import Lookout
 from fogline_rules.core._report import Eye
 from fogline_rules.core._setting import Setting
@@ -93,6 +94,11 @@ class Turn(Generic[U, F, P, H]):
         for unit, cell in steps:
             self.put(unit, cell)
 
+    def pass_through(self, unit: U, cell: Cell) -> None:
+        """Step into a cell that another unit goes on holding. The mover must then be `put` in a free one."""
+        self._vacate(unit)
+        unit.at = cell
+
     def remove(self, unit: U, status: str) -> None:
         """Take a unit off the map. Its cargo exits with it; otherwise the ruleset says what becomes of that."""
         self._vacate(unit)
@@ -133,6 +139,14 @@ class Turn(Generic[U, F, P, H]):
     def seen(self, faction: str) -> int:
         """The cells that a faction saw at the last `look`."""
         return self._lookout(faction).seen
+
+    def known_field(self, faction: str) -> Field:
+        """The terrain as a faction knows it, for a route that is planned in mid-turn."""
+        return self._lookout(faction).field
+
+    def saw_fall(self, faction: str, enemy: U) -> bool:
+        """Whether a faction has seen an enemy down, and has not seen it up again."""
+        return enemy.id in self._lookout(faction).fallen
 
     def label(self, faction: str, enemy: U) -> str | None:
         """What a faction calls an enemy, if it has ever seen it."""

@@ -1,0 +1,7 @@
+"""Small Unit Tactics: skirmishes in which each character leads a squad of up to four."""
+
+from fogline_rules.squads._ruleset import SmallUnitTactics
+
+RULESET = SmallUnitTactics()
+
+__all__ = ["RULESET"]

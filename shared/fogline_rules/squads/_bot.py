@@ -1,0 +1,138 @@
+"""The bot. Each character weighs every place that it can reach and every command, and takes the best."""
+
+from collections.abc import Iterator
+from random import Random
+
+from fogline_rules.core import Gait, Router, distance, zone_of
+from fogline_rules.plain import Cell
+from fogline_rules.squads import _fire
+from fogline_rules.squads._bot_goals import Goal, Goals
+from fogline_rules.squads._bot_worth import Appraiser
+from fogline_rules.squads._fighters import Fighter, SquadIntel, squad_of
+from fogline_rules.squads._orders import half
+from fogline_rules.squads._tasks import AID, OPEN_DOOR, lacks
+
+# Worth is counted in wounds dealt.
+_CAUTION = 0.35
+_ROUNDS_A_COMMAND_LASTS = 2
+_CHOICES_KEPT = 3
+
+Choice = tuple[float, str]
+
+
+def bot(intel: SquadIntel, random: Random) -> Iterator[str]:
+    goals = Goals(intel, random)
+    characters = [unit for unit in intel.units.values() if unit.status == "active" and not unit.is_member]
+    if intel.turn == 0:
+        yield from _deployment(intel, goals, characters)
+        return
+    planner = _Planner(intel, goals, random)
+    for character in characters:
+        for words in planner.orders(character):
+            yield f"{character.id} {words}"
+
+
+def _deployment(intel: SquadIntel, goals: Goals, characters: list[Fighter]) -> Iterator[str]:
+    """Each squad starts together, as near to its goal as the zone allows."""
+    grid, free = intel.grid, intel.free()
+    for leader in characters:
+        zone = zone_of(intel, leader)
+        if not (start := leader.at or grid.nearest(grid.centre(zone or free), zone & free)):
+            continue
+        around = leader.at or grid.nearest(grid.centre(goals.choose(leader, start).cells), zone & free) or start
+        for unit in (leader, *(unit for unit in intel.units.values() if unit.card.leader == leader.id)):
+            if unit.at is None and (cell := grid.nearest(around, zone & free)):
+                free &= ~grid.bit(cell)
+                yield f"{unit.id} deploy {cell}"
+
+
+class _Planner:
+    """It remembers what the earlier characters chose, so that two do not take one cell or one task."""
+
+    def __init__(self, intel: SquadIntel, goals: Goals, random: Random) -> None:
+        self._intel = intel
+        self._goals = goals
+        self._random = random
+        self._worth = Appraiser(intel)
+        self._router = Router(intel.field, barred=intel.enemy_cells())
+        self._taken = intel.friend_cells()
+        self._seen_to = {duty.on for unit in intel.friends if (duty := unit.under("task"))}
+
+    def orders(self, character: Fighter) -> Iterator[str]:
+        squad = [member for member in squad_of(character, self._intel.units.values()) if member.fights]
+        goal = self._goals.choose(character, character.cell)
+        if errands := self._errands(character, squad, goal):
+            yield "task " + " and ".join(errands)
+        choices = [*self._manoeuvres(character, squad, goal), *self._commands(character, squad, goal)]
+        best = sorted(choices, key=lambda choice: -choice[0])[:_CHOICES_KEPT]
+        order, *words = best[0][1].split()
+        if order == "move" and not errands:
+            self._taken |= self._intel.grid.bit(Cell(words[0]))
+        yield from (words for _, words in best)
+
+    def _manoeuvres(self, character: Fighter, squad: list[Fighter], goal: Goal) -> Iterator[Choice]:
+        intel, here = self._intel, character.cell
+        shot, foe = self._worth.best_shot(character, here, aimed=True)
+        yield self._standing(character, squad, goal, here) + shot, f"aim {foe.label}" if foe else "hold"
+        far, near = (
+            self._router.reach(here, (), Gait.of(intel.field, steps)) & ~self._taken
+            for steps in (character.card.move, half(character.card.move))
+        )
+        for cell in intel.grid.cells(far):
+            worth = self._standing(character, squad, goal, cell) + self._random.random() / 20 - 0.05
+            if intel.grid.has(near, cell):
+                shot, foe = self._worth.best_shot(character, cell, aimed=False)
+                yield worth + shot, f"move {cell} attack {foe.label if foe else ''}"
+            else:
+                yield worth, f"move {cell}"
+
+    def _standing(self, character: Fighter, squad: list[Fighter], goal: Goal, cell: Cell) -> float:
+        """The worth of ending the round in a cell."""
+        danger = self._worth.danger(character, cell) * _CAUTION * (2 - character.wounds / character.card.wounds)
+        return goal.worth(cell) - danger
+
+    def _commands(self, leader: Fighter, squad: list[Fighter], goal: Goal) -> Iterator[Choice]:
+        worth, intel = self._worth, self._intel
+        free = [member for member in squad if not member.under("task")]
+        if not free:
+            return
+        staying = self._standing(leader, squad, goal, leader.cell)
+        now = {member.id: worth.of_duty(leader, member, member.duty) for member in free}
+        commands = [("stand-down", ""), ("fire-support", "")]
+        for foe in worth.nearest_foes(leader.cell):
+            commands += [("focus-fire", foe.label), ("suppress", foe.at)]
+        for command, on in commands:
+            gains = {member.id: worth.of_command(leader, member, command, on) - now[member.id] for member in free}
+            if better := [id for id, gain in gains.items() if gain > 0]:
+                gain = sum(gains[id] for id in better) * _ROUNDS_A_COMMAND_LASTS
+                yield staying + gain, f"{command} {on} with {' '.join(better)}"
+        # A squad that is left firing at nothing would meet the next enemy with its hands full.
+        if not any(foe.active for foe in intel.in_sight) and (idle := [member.id for member in free if member.duty]):
+            yield staying + 3 * goal.urgency + 2, f"stand-down with {' '.join(idle)}"
+
+    def _errands(self, leader: Fighter, squad: list[Fighter], goal: Goal) -> list[str]:
+        intel = self._intel
+        free = [member for member in squad if not member.under("task")]
+        wanted = [(task, cell, cell) for task, cell in self._goals.work_near(leader)]
+        if door := goal.door_ahead(leader.cell, leader.card.move + 1):
+            wanted.append((OPEN_DOOR, door, door))
+        jobs = [(task, str(on), at) for task, on, at in wanted]
+        jobs += [(AID, friend.id, friend.cell) for friend in intel.friends if self._needs_aid(leader, friend)]
+        errands = []
+        for task, on, at in jobs:
+            able = [member for member in free if not lacks(member, task)]
+            if able and on not in self._seen_to:
+                member = min(able, key=lambda member: (distance(member.cell, at), len(member.card.skills)))
+                free.remove(member)
+                self._seen_to.add(on)
+                errands.append(f"{member.id} {task.name} {on}")
+        return errands
+
+    def _needs_aid(self, leader: Fighter, friend: Fighter) -> bool:
+        aid = self._intel.options.aid_wounds
+        if distance(leader.cell, friend.cell) > 2 * leader.card.move or friend.wounds + aid <= 0:
+            return False
+        if not friend.fights and not friend.is_member:
+            return True
+        quiet = _fire.obvious_foe(self._intel, leader.cell, leader.sees(self._intel.field)) is None
+        return quiet and (not friend.fights or (not friend.is_member and friend.wounds * 2 <= friend.card.wounds))

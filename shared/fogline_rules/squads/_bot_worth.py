@@ -1,0 +1,128 @@
+"""What a shot, a command or a place is worth to the bot, in wounds."""
+
+from heapq import nsmallest
+
+from fogline_rules.core import distance
+from fogline_rules.plain import Cell
+from fogline_rules.squads import _fire
+from fogline_rules.squads._cards import Weapon
+from fogline_rules.squads._fighters import Duty, Fighter, Foe, Look, SquadIntel
+from fogline_rules.squads._odds import hit_chance, hit_wounds, member_wounds
+
+_FOES_WEIGHED = 10
+_USUAL_SKILL = 45
+_USUAL_SIGHT = 20
+_PAST_A_REACTION = 0.75
+
+
+def _might(look: Look, victim: Look) -> float:
+    """The wounds that an enemy's attack is likely to do."""
+    if look.veterancy:
+        return member_wounds(look.weapon, look.veterancy, False, victim).mean
+    return hit_wounds(look.weapon, victim).mean * _USUAL_SKILL / 100
+
+
+class Appraiser:
+    def __init__(self, intel: SquadIntel) -> None:
+        self._intel = intel
+        self._foes = [foe for foe in intel.in_sight if foe.active]
+        self._wanted = {name for aim in intel.aims if aim.kind == "destroy" for name in aim.names}
+        self._near: dict[Cell, list[Foe]] = {}
+        self._shots: dict[tuple[str, str, bool], float] = {}
+        self._threats: dict[str, list[tuple[int, float, bool]]] = {}
+
+    def nearest_foes(self, cell: Cell) -> list[Foe]:
+        if cell not in self._near:
+            self._near[cell] = nsmallest(_FOES_WEIGHED, self._foes, key=lambda foe: distance(cell, foe.at))
+        return self._near[cell]
+
+    def best_shot(self, character: Fighter, cell: Cell, aimed: bool) -> tuple[float, Foe | None]:
+        field, weapon = self._intel.field, character.card.weapon
+        best: tuple[float, Foe | None] = 0.0, None
+        for foe in self.nearest_foes(character.cell):
+            # Sight is symmetric, and the foe's is worked out once for all the cells that are weighed.
+            if not field.grid.has(character.covers(field, foe.at), cell):
+                continue
+            if weapon.bursts and distance(cell, foe.at) <= weapon.radius and not _fire.sheltered(field, cell):
+                continue
+            if (worth := self._shot(character, foe, aimed)) > best[0]:
+                best = worth, foe
+        return best
+
+    def danger(self, character: Fighter, cell: Cell) -> float:
+        """The wounds that it would take in a cell if all who could attack it did, less what a shelter saves."""
+        field = self._intel.field
+        if character.id not in self._threats:
+            self._threats[character.id] = [
+                (self._menaced(foe), _might(foe.profile, character.profile()), foe.profile.weapon.bursts)
+                for foe in self.nearest_foes(character.cell)
+            ]
+        safe = _fire.sheltered(field, cell)
+        return sum(
+            might / (2 if bursts and safe else 1)
+            for cells, might, bursts in self._threats[character.id]
+            if field.grid.has(cells, cell)
+        )
+
+    def of_duty(self, leader: Fighter, member: Fighter, duty: Duty | None) -> float:
+        return self.of_command(leader, member, *((duty.command, duty.on) if duty else ("stand-down", "")))
+
+    def of_command(self, leader: Fighter, member: Fighter, command: str, on: str) -> float:
+        """What a member adds in a round under a command."""
+        intel, card = self._intel, member.card
+        reach = member.hunts(intel.field)
+        if command == "stand-down":
+            return self._volley(member, _fire.obvious_foe(intel, member.cell, reach), focused=False)
+        if card.veterancy == "militia" and command != "suppress":
+            return 0.0
+        if command == "focus-fire":
+            foe = intel.contacts.get(on)
+            return self._volley(member, foe, True) if foe and foe.in_sight and intel.grid.has(reach, foe.at) else 0.0
+        if card.weapon.melee:
+            return 0.0
+        if command == "fire-support":
+            shot = 0.0 if leader.card.weapon.melee else self.best_shot(leader, leader.cell, aimed=True)[0]
+            return shot * _fire.SUPPORT / (leader.card.bs + _fire.AIMED)
+        pinned = [
+            foe.profile
+            for foe in self.nearest_foes(leader.cell)
+            if not foe.profile.veterancy
+            and not foe.profile.weapon.melee
+            and distance(foe.at, Cell(on)) <= intel.options.suppress_radius
+        ]
+        spoiled = -_fire.suppression(card.weapon) / _USUAL_SKILL * intel.grid.has(reach, Cell(on))
+        return spoiled * sum(_might(look, leader.profile()) for look in pinned)
+
+    def _menaced(self, foe: Foe) -> int:
+        look = foe.profile
+        reach = 1 + (look.move if look.veterancy else look.move // 2) if look.weapon.melee else look.weapon.range
+        return self._intel.field.sight(foe.at, min(reach, _USUAL_SIGHT))
+
+    def _volley(self, member: Fighter, foe: Foe | None, focused: bool) -> float:
+        if foe is None:
+            return 0.0
+        return member_wounds(member.card.weapon, member.card.veterancy, focused, foe.profile).mean * self._prize(foe)
+
+    def _shot(self, character: Fighter, foe: Foe, aimed: bool) -> float:
+        key = character.id, foe.label, aimed
+        if key not in self._shots:
+            weapon = character.card.weapon
+            hit = hit_chance(weapon, _fire.skill(character)[1] + _fire.AIMED * aimed, foe, self._intel)
+            self._shots[key] = hit * (self._harm(weapon, foe) + self._splashed(character, foe))
+        return self._shots[key]
+
+    def _splashed(self, character: Fighter, target: Foe) -> float:
+        intel, weapon = self._intel, character.card.weapon
+        if not (cells := _fire.splash(weapon, intel.field, target.at)):
+            return 0.0
+        friends = [unit for unit in intel.friends if unit is not character and intel.grid.has(cells, unit.cell)]
+        dealt = sum(self._harm(weapon, foe) for foe in self._foes if intel.grid.has(cells, foe.at))
+        return dealt - 2 * sum(hit_wounds(weapon, unit.profile()).mean for unit in friends)
+
+    def _harm(self, weapon: Weapon, foe: Foe) -> float:
+        return hit_wounds(weapon, foe.profile).mean * self._prize(foe)
+
+    def _prize(self, foe: Foe) -> float:
+        """What one wound on a foe is worth: more on a character, on one nearly down, and on an objective."""
+        worth = 1.0 if foe.profile.veterancy else 1.8 * _PAST_A_REACTION
+        return worth * (1 + (4 - foe.quarters) / 6) * (2 if foe.name in self._wanted else 1)

@@ -1,0 +1,95 @@
+"""The keys of a scenario's file, and the terrain."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from fogline_rules.core import Area, Card, DiceText, Distance, Ground, HouseRules, Id, Name, Scenario
+
+Veterancy = Literal["militia", "troops", "elite"]
+Rating = Annotated[int, Meta(ge=0, le=1000)]
+Bonus = Annotated[int, Meta(ge=-100, le=100)]
+
+OPEN = Ground(".", "open", "open", "Nothing hinders a move or a shot.")
+WALL = Ground("#", "wall", "wall", "Blocks movement and sight.", impassable=True, blocks_sight=True)
+DOOR = Ground(
+    "+", "closed door", "door", "A wall, until a member's `door` task opens it.", impassable=True, blocks_sight=True
+)
+SHELTER = Ground(
+    "=", "shelter", "cover", "A blast or flame must roll to hit a member here, and does not spread to a unit here."
+)
+TERRAIN = {"open": OPEN, "wall": WALL, "door": DOOR, "shelter": SHELTER}
+
+
+class Weapon(Struct, frozen=True, kw_only=True):
+    name: Name = ""
+    damage: DiceText = "1d10+3"
+    pen: Rating = 0
+    range: Annotated[int, Meta(ge=1, le=10_000)] = 50
+    qualities: tuple[Literal["heavy", "automatic", "blast", "flame"], ...] = ()
+    radius: Distance = 1
+
+    @property
+    def melee(self) -> bool:
+        return self.range == 1
+
+    @property
+    def bursts(self) -> bool:
+        return "blast" in self.qualities or "flame" in self.qualities
+
+    def __str__(self) -> str:
+        parts = [f"{self.name} {self.damage}".lstrip()]
+        if self.pen:
+            parts.append(f"pen {self.pen}")
+        parts += ["melee" if self.melee else f"range {self.range}", *self.qualities]
+        if self.bursts:
+            parts.append(f"radius {self.radius}")
+        return ", ".join(parts)
+
+
+class FighterCard(Card, frozen=True, kw_only=True):
+    kind: Literal["character", "member"] = "character"
+    ap: Rating = 0
+    tb: Rating = 0
+    wounds: Annotated[int, Meta(ge=1, le=1000)] = 10
+    move: Distance = 4
+    sight: Annotated[int, Meta(ge=0, le=1000)] = 20
+    weapon: Weapon = Weapon()
+    traits: tuple[Id, ...] = ()
+    skills: tuple[Id, ...] = ()
+    equipment: tuple[Id, ...] = ()
+
+    ws: Rating = 30
+    bs: Rating = 30
+    dodge: Rating = 30
+    agility: Bonus = 3
+    command: Bonus = 0
+    squad_modifier: Bonus = 0
+
+    leader: Id | None = None
+    veterancy: Veterancy = "troops"
+
+
+class TaskCard(Struct, frozen=True, kw_only=True):
+    """A task that is done at a cell. One with `cells` is done only there, and counts for an objective to use them."""
+
+    name: Id
+    help: Name = ""
+    skill: Id | None = None
+    equipment: Id | None = None
+    cells: tuple[Area, ...] = ()
+    terrain: Literal["open", "wall", "door", "shelter"] | None = None
+    becomes: Literal["open", "shelter"] | None = None
+
+
+class SquadRules(HouseRules, frozen=True, kw_only=True):
+    follow_distance: Annotated[int, Meta(ge=1, le=200)] = 2
+    suppress_radius: Distance = 2
+    support_radius: Distance = 5
+    aid_wounds: Rating = 3
+    task: Annotated[tuple[TaskCard, ...], Meta(max_length=20)] = ()
+
+
+class Skirmish(Scenario, frozen=True, kw_only=True):
+    options: SquadRules = SquadRules()
+    unit: tuple[FighterCard, ...]

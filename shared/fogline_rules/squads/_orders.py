@@ -1,0 +1,70 @@
+"""What a character does for itself: move, attack or aim."""
+
+from typing import ClassVar
+
+from fogline_rules.core import Gait, Many, Maybe, Part, Place, Router, Target, Word
+from fogline_rules.plain import Odds, Refusal
+from fogline_rules.squads._commands import CharacterOrder, as_commanded
+from fogline_rules.squads._fighters import SquadLine
+from fogline_rules.squads._odds import attack_odds
+
+
+def half(move: int) -> int:
+    return -(-move // 2)
+
+
+class Move(CharacterOrder):
+    name = "move"
+    help = "Move, or make half a move and attack."
+    rules = (
+        "The character goes up to its `move` by the waypoints named, and its squad follows. With `attack` it goes up "
+        "to half as far, rounded up, and then attacks the target; with no target named, the obvious one from where it "
+        "stops. It passes through friends, but may not be sent to a cell held by a friend with no `move` on this "
+        "sheet. If it is blocked it stops in its last free cell, and still attacks **(ours)**."
+    )
+    syntax = (Many(Place()), Maybe(Word("attack", "Attack after half a move."), Maybe(Target())))
+
+    def moves(self, line: SquadLine) -> bool:
+        return not line.unit.is_member
+
+    def check(self, line: SquadLine) -> None:
+        waypoints = line.cells()
+        if waypoints[-1] != line.unit.at and line.intel.grid.has(self._still(line), waypoints[-1]):
+            raise Refusal(f"{waypoints[-1]} is held by a friend. A unit may pass through one, but not end there.")
+        line.route = self._router(line).route(line.unit.cell, waypoints, self._gait(line))
+
+    def cells(self, line: SquadLine, key: str) -> int:
+        return self._router(line).reach(line.unit.cell, line.cells(), self._gait(line)) & ~self._still(line)
+
+    def odds(self, line: SquadLine) -> Odds | None:
+        return attack_odds(line, as_commanded(line), aimed=False) if line.has("attack") else None
+
+    def _router(self, line: SquadLine) -> Router:
+        return Router(line.intel.field, last_only=line.intel.enemy_cells())
+
+    def _gait(self, line: SquadLine) -> Gait:
+        move = line.unit.card.move
+        return Gait.of(line.intel.field, half(move) if line.has("attack") else move)
+
+    def _still(self, line: SquadLine) -> int:
+        movers = {id for id, other in line.sheet.lines.items() if other.order.moves(other)}
+        return line.intel.grid.mask([unit.cell for unit in line.intel.friends if unit.id not in movers])
+
+
+class Attack(CharacterOrder):
+    name = "attack"
+    help = "Stand and attack."
+    rules = (
+        "The character rolls d100 against its `bs`, or its `ws` with a melee weapon. Any contact in sight may be "
+        "named; the attack lapses if, when its moment comes, the target is out of the character's range or own sight."
+    )
+    syntax: ClassVar[tuple[Part, ...]] = (Target(),)
+
+    def odds(self, line: SquadLine) -> Odds:
+        return attack_odds(line, as_commanded(line), aimed=self.name == "aim")
+
+
+class Aim(Attack):
+    name = "aim"
+    help = "Stand and attack at +10."
+    rules = "As `attack`, with 10 added to the threshold."
