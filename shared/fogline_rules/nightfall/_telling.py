@@ -1,0 +1,87 @@
+"""Attacks, worded for each reader.
+
+The attacker reads all the arithmetic. The target reads the dice and the outcome, and not the enemy's skill. Anyone
+else who sees both reads the outcome. Of attackers out of sight a unit's side reads only what they cost it in all.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import partial
+
+from fogline_rules.core import Eye
+from fogline_rules.nightfall._attacks import Term
+from fogline_rules.nightfall._blows import Blow, Toll
+from fogline_rules.nightfall._cards import Spell
+from fogline_rules.nightfall._state import Round, Troop
+from fogline_rules.plain import Cell
+
+
+def working(die: int, terms: Iterable[Term]) -> str:
+    """`d20 15 + 1 Combat − 2 Reach on Brutal = 14`."""
+    terms = list(terms)
+    added = "".join(f" {'−' if value < 0 else '+'} {abs(value)} {name}" for name, value in terms)
+    return f"d20 {die}{added} = {die + sum(value for _, value in terms)}"
+
+
+def tell_cast(turn: Round, unit: Troop, spell: Spell, aim: Cell) -> None:
+    def wording(eye: Eye) -> str | None:
+        where = f" at {aim}" if _is_friend(turn, eye, unit) else ""
+        return f"{eye.name(unit)}: casts {spell.id}{where}." if eye.sees(unit) else None
+
+    turn.report(wording, unit)
+
+
+def tell_blows(turn: Round, blows: list[Blow]) -> None:
+    by_target = defaultdict(list)
+    for blow in blows:
+        turn.report(partial(_blow, turn, blow), blow.attacker, blow.target)
+        by_target[blow.target.id].append(blow)
+    for suffered in by_target.values():
+        turn.report(partial(_from_out_of_sight, turn, suffered), suffered[0].target)
+
+
+def _is_friend(turn: Round, eye: Eye, unit: Troop) -> bool:
+    return eye.owns(unit) or turn.side(eye.faction) == turn.side(unit.faction)
+
+
+def _from_out_of_sight(turn: Round, blows: list[Blow], eye: Eye) -> str | None:
+    unit = blows[0].target
+    tolls = [blow.dealt for blow in blows if not eye.sees(blow.attacker)]
+    if not tolls or not _is_friend(turn, eye, unit):
+        return None
+    total = Toll(sum(toll.cohesion for toll in tolls), sum(toll.health for toll in tolls))
+    return f"{eye.name(unit)}: is attacked from out of sight, and loses {total}."
+
+
+def _blow(turn: Round, blow: Blow, eye: Eye) -> str | None:
+    attack = blow.attack
+    if not eye.sees(blow.attacker):
+        return None
+    attacker, target = eye.name(blow.attacker), eye.name(blow.target)
+    if not eye.sees(blow.target):
+        # Only a spell can fall on the unseen, and its caster learns nothing of that but its own loss.
+        lost = any(blow.riposte) and eye.owns(blow.attacker)
+        return f"{attacker}: loses {blow.riposte} in the casting." if lost else None
+    opening = f"{attacker}: attacks {target} with {attack.name}" + (
+        f", met by {blow.defence.id}" if blow.defence else ""
+    )
+    outcome = "a hit" if blow.hit else "a miss"
+    if eye.owns(blow.attacker):
+        sums = working(blow.die, (attack.skill, *attack.advantages))
+        roll = f"{opening}: {sums}, needing {turn.options.success}: {outcome}."
+        damage = f" Damage {attack.damage.working(blow.faces)}, less {attack.soak[1]} {attack.soak[0]}."
+    elif eye.owns(blow.target):
+        edges = "".join(f", {value:+} {name}" for name, value in attack.advantages)
+        roll = f"{opening}: d20 {blow.die}{edges}, and its skill: {outcome}."
+        faces = "+".join(map(str, blow.faces)) or "nothing"
+        damage = f" Its damage dice show {faces}, against {attack.soak[1]} {attack.soak[0]}."
+    elif _is_friend(turn, eye, blow.attacker) or _is_friend(turn, eye, blow.target):
+        roll, damage = f"{opening}: {outcome}.", ""
+    else:
+        return f"{opening}: {outcome}."
+    if blow.hit:
+        return f"{roll}{damage} It costs {target} {blow.dealt}."
+    costs = [f" The miss costs {attacker} {blow.backlash}."] if any(blow.backlash) else []
+    if blow.defence and any(blow.riposte):
+        costs.append(f" The {blow.defence.id} costs {attacker} {blow.riposte}.")
+    return roll + "".join(costs)
