@@ -18,6 +18,7 @@ from fogline_rules.plain import (
     Cell,
     Defect,
     Edit,
+    Figure,
     GeneralFalls,
     Lose,
     Paint,
@@ -121,6 +122,8 @@ def _change(owner: Unit | Faction, key: str, value: object) -> str:
     figures = {
         fold(figure.key): figure for figure in owner.figures() if figure.key and fold(figure.key) in keys_of(shape)
     }
+    if isinstance(owner, Unit):
+        figures |= {fold(name): Figure(name.replace("_", " "), "", key=name) for name in owner.editable}
     card_keys = {folded: field for folded, field in keys_of(type(owner.card)).items() if folded not in _FIXED_KEYS}
     folded = fold(key)
     if folded in figures:

@@ -42,8 +42,8 @@ class Router:
         self._field = field
         self._grid = grid = field.grid
         self._walls = walls = field.impassable if layer == "ground" else 0
-        self._ends = grid.everywhere & ~walls & ~barred
-        self._open = self._ends & ~last_only
+        self.enterable = grid.everywhere & ~walls & ~barred
+        self._open = self.enterable & ~last_only
         # Where a step south-east, or south-west, would pass between two impassable cells.
         self._may_go_se = ~(walls >> 1 & walls >> grid.stride)
         self._may_go_sw = ~(walls << 1 & walls >> grid.stride)
@@ -58,7 +58,7 @@ class Router:
     def find(self, start: Cell, waypoints: Sequence[Cell], gait: Gait) -> Route | None:
         """The route through these waypoints, if there is one."""
         grid = self._grid
-        if waypoints[-1] == start or not grid.has(self._ends, waypoints[-1]):
+        if waypoints[-1] == start or not grid.has(self.enterable, waypoints[-1]):
             return None
         direct = _direct(start, waypoints)
         cost = _cost(start, direct, gait.diagonal)
@@ -83,7 +83,7 @@ class Router:
             legs = self._cheapest_legs(start, waypoints, inner, inner, steps * _STEP, gait.diagonal)
             if legs is not None:
                 left = steps * _STEP - sum(legs)
-                for _, cells in self._flood(grid.bit(last), inner, self._ends & ground, left, gait.diagonal):
+                for _, cells in self._flood(grid.bit(last), inner, self.enterable & ground, left, gait.diagonal):
                     reached |= cells
         return reached & ~grid.bit(start) & ~grid.bit(last)
 
@@ -92,7 +92,7 @@ class Router:
         if self._grid.has(goals, start):
             return ()
         unlimited = 3 * self._grid.columns * self._grid.rows
-        return self._search(start, goals & self._ends, self._open, unlimited, diagonal, cheapest=True)
+        return self._search(start, goals & self.enterable, self._open, unlimited, diagonal, cheapest=True)
 
     def can_step(self, start: Cell, to: Cell) -> bool:
         """Whether terrain allows a step to a neighbouring cell, or a jump to a farther one."""
@@ -116,7 +116,7 @@ class Router:
         if self._grid.mask(waypoints[:-1]) & ~inner or not self._grid.has(ground, waypoints[-1]):
             return None
         # Each leg leaves the later ones what they need at the least.
-        later = self._cheapest_legs(waypoints[0], waypoints[1:], inner, self._ends & ground, budget, diagonal)
+        later = self._cheapest_legs(waypoints[0], waypoints[1:], inner, self.enterable & ground, budget, diagonal)
         if later is None:
             return None
         route: Route = ()
@@ -206,7 +206,7 @@ class Router:
         for cell in waypoints:
             if grid.has(self._walls, cell):
                 return f"{cell} cannot be entered: {self._field.ground(cell).name}."
-            if cell != start and not grid.has(self._ends, cell):
+            if cell != start and not grid.has(self.enterable, cell):
                 return f"{cell} is held by a friend that has no move on this sheet."
         most = max(steps for steps, _ in gait.limits)
         needed = _cost(start, _direct(start, waypoints), gait.diagonal) / _STEP

@@ -4,7 +4,7 @@ Their fields hold only immutable values, so a shallow copy is a whole one. A uni
 in full: it must name an enemy by its contact's label, never by its id.
 """
 
-from typing import Any, Generic
+from typing import Any, ClassVar, Generic
 
 from msgspec import Struct
 from typing_extensions import TypeVar
@@ -36,6 +36,9 @@ class Unit(Struct, kw_only=True):
     One that is `spread` covers the square of that radius, holds no cell, and is seen only by those in `found_by`.
     `left_at` is where it last stood, once it is off the map.
     """
+
+    editable: ClassVar[tuple[str, ...]] = ()
+    """Fields that the GM may set beside those of its figures."""
 
     id: str
     faction: str

@@ -1,0 +1,219 @@
+"""Orders that attack an enemy."""
+
+from fogline_rules.core import March, Place, Route, Target, distance, nearness, reading_order
+from fogline_rules.ground_wars._forces import Line, Unit
+from fogline_rules.ground_wars._fray import Fray
+from fogline_rules.ground_wars._order import Order, require_engaged, require_hittable, require_in_reach
+from fogline_rules.ground_wars._springing import spring
+from fogline_rules.ground_wars._strikes import Strike, in_reach
+from fogline_rules.ground_wars._terrain import gait
+from fogline_rules.plain import Cell, Refusal
+
+
+def target_of(fray: Fray, line: Line) -> Unit:
+    return fray.turn.labelled(line.intel.faction.id, line.target().label)
+
+
+def attack_target(fray: Fray, unit: Unit, line: Line) -> tuple[Strike, Strike | None] | None:
+    """Attack the line's target, unless the order lapses."""
+    target = target_of(fray, line)
+    return fray.attack(unit, target) if fray.can_hit(unit, target) else None
+
+
+def attack_nearest(fray: Fray, unit: Unit) -> None:
+    turn = fray.turn
+    near = turn.neighbours(unit.cell) if unit.card.range == 1 and not unit.hits_aircraft else turn.units.values()
+    targets = [
+        other
+        for other in near
+        if other.formed
+        and not turn.are_friends(unit, other)
+        and in_reach(unit, other)
+        and turn.sees(unit.faction, other)
+    ]
+    if targets:
+        fray.attack(
+            unit, min(targets, key=lambda t: (distance(unit.cell, t.cell), reading_order(t.cell), t.layer == "air"))
+        )
+    else:
+        turn.tell(unit, "has no enemy in reach to attack.")
+
+
+def require_in_square(line: Line) -> None:
+    unit, target = line.unit, line.target()
+    require_hittable(unit, target)
+    if distance(unit.cell, target.at) > (unit.spread or 0):
+        raise Refusal(f"{target.label} is not inside the square that `{unit.id}` covers.")
+
+
+def is_in_square(fray: Fray, unit: Unit, target: Unit) -> bool:
+    """Whether a spread unit's target is still there to be fallen on. If not, its order lapses."""
+    seen = fray.turn.sees(unit.faction, target) and target.formed
+    if seen and distance(unit.cell, target.cell) <= (unit.spread or 0):
+        return True
+    fray.turn.lapse(unit, "its target has left its square" if seen else "its target is not in sight")
+    return False
+
+
+class Attack(Order):
+    name = "attack"
+    help = "Strike an enemy in reach. An adjacent one strikes back."
+    rules = (
+        "The unit strikes the target, which must be in reach when the sheet is sealed. An adjacent target replies. "
+        "A unit in `ambush wait` may name any enemy inside its square, and springs on it after movement **(ours)**."
+    )
+    syntax = (Target(),)
+    while_spread = True
+
+    def allow(self, line: Line) -> None:
+        if line.unit.spread is not None and line.unit.stance != "ambush wait":
+            raise Refusal(f"`{line.unit_id}` is spread, and can attack only from `ambush wait`. Have it gather first.")
+
+    def check(self, line: Line) -> None:
+        if line.unit.spread is None:
+            require_in_reach(line.unit, line.target())
+        else:
+            require_in_square(line)
+
+    def arrive(self, fray: Fray, unit: Unit, line: Line) -> None:
+        target = target_of(fray, line)
+        if unit.spread is not None and is_in_square(fray, unit, target) and not spring(fray, unit, target):
+            fray.turn.lapse(unit, "there is no free cell beside its target")
+
+    def fight(self, fray: Fray, unit: Unit, line: Line) -> None:
+        if unit.formed:
+            attack_target(fray, unit, line)
+
+
+class Flank(Order):
+    name = "flank"
+    help = "Attack an engaged enemy from the side, at +10."
+    rules = (
+        "Special. Tactica test. The unit attacks an enemy that it is engaged with. Pass: its strike is +10. Fail: "
+        "the reply gains the degrees of failure."
+    )
+    syntax = (Target(),)
+    test = "Tactica"
+    special = True
+
+    def check(self, line: Line) -> None:
+        require_engaged(line)
+
+    def fight(self, fray: Fray, unit: Unit, line: Line) -> None:
+        test = fray.of(unit).test
+        if test and (exchange := attack_target(fray, unit, line)):
+            strike, reply = exchange
+            if test.passed:
+                strike.bonus["for flanking"] = 10
+            elif reply:
+                reply.bonus["for an opening"] = test.degrees
+
+
+class Charge(Order):
+    name = "charge"
+    help = "Close with an enemy and attack it, a die up if the nerve holds."
+    rules = (
+        "Intimidate test. The unit makes up to a full move **(ours)**, to the nearest free cell that it can reach next "
+        "to where the target stood, then attacks it, or else the enemy that halted it. Pass: that strike is +1d10. "
+        "Fail: the charger is Surprised. A target that is adjacent or too far is refused."
+    )
+    syntax = (Target(),)
+    test = "Intimidate"
+
+    def moves(self, line: Line) -> bool:
+        return True
+
+    def check(self, line: Line) -> None:
+        unit, target, intel = line.unit, line.target(), line.intel
+        require_hittable(unit, target)
+        gap = distance(unit.cell, target.at)
+        if gap <= 1:
+            raise Refusal(f"{target.label} is adjacent already, so there is no room to charge. Attack it instead.")
+        pace = gait(intel.field, unit.layer, unit.card.move)
+        beside = intel.grid.square(target.at, 1) & ~intel.grid.bit(target.at) & ~intel.enemy_cells(unit.layer)
+        ends = beside & line.router.reach(unit.cell, (), pace) if gap <= unit.card.move + 2 else 0
+        # A cell that a friend is about to leave will do if no other does.
+        end = intel.grid.nearest(unit.cell, ends & intel.free(unit.layer) or ends)
+        if end is None:
+            raise Refusal(f"{target.label} is too far to charge: `{unit.id}` can reach no free cell next to it.")
+        line.route = line.router.route(unit.cell, [end], pace)
+
+    def begin(self, fray: Fray, unit: Unit, line: Line) -> None:
+        condition = fray.of(unit)
+        condition.march = March(unit, line.route)
+        if not condition.passed:
+            condition.surprised = True
+            fray.turn.tell(unit, "charges in disorder, and is Surprised.")
+
+    def fight(self, fray: Fray, unit: Unit, line: Line) -> None:
+        condition, target = fray.of(unit), target_of(fray, line)
+        halters = [condition.halted_by, *fray.engaged(unit)] if condition.march and condition.march.halted else []
+        for foe in (target, *halters):
+            if foe and foe.formed and distance(unit.cell, foe.cell) <= 1 and in_reach(unit, foe):
+                target = foe
+                break
+        if fray.can_hit(unit, target):
+            strike, _ = fray.attack(unit, target)
+            if condition.passed:
+                strike.dice["for the charge"] = 1
+
+
+class PushThrough(Order):
+    name = "push-through"
+    help = "Force a way through an engaged enemy, trading strikes."
+    rules = (
+        "Special. Intimidate test. A half move (at least 2, **ours**) through an engaged enemy. The unit jumps that "
+        "cell in one step, which counts as two and is free of terrain; if the landing cell is held, it stays. The two "
+        "exchange strikes wherever they end, in place of a parting strike. The reply is +1d10, or on a fail +2d10."
+    )
+    syntax = (Target(), Place())
+    test = "Intimidate"
+    special = True
+
+    def moves(self, line: Line) -> bool:
+        return True
+
+    def check(self, line: Line) -> None:
+        require_engaged(line)
+        goal, through = line.cell(), line.target().at
+        pace = gait(line.intel.field, line.unit.layer, self._left(line), 0)
+        routes: list[Route] = []
+        for landing in self._landings(line):
+            if landing == goal:
+                routes.append((landing,))
+            elif self._may_go_on(line, landing) and (rest := line.router.find(landing, [goal], pace)):
+                routes.append((landing, *rest))
+        if not routes or goal in (through, line.unit.at):
+            raise Refusal(
+                f"No route through {line.target().label} reaches {goal} with a move of {self._left(line) + 2}."
+            )
+        line.route = min(routes, key=lambda route: (len(route), nearness(through, route[0])))
+
+    def cells(self, line: Line, key: str) -> int:
+        grid, pace = line.intel.grid, gait(line.intel.field, line.unit.layer, self._left(line), 0)
+        cells = 0
+        for landing in self._landings(line):
+            cells |= grid.bit(landing) | (line.router.reach(landing, (), pace) if self._may_go_on(line, landing) else 0)
+        return cells & ~grid.mask((line.unit.cell, line.target().at))
+
+    def _left(self, line: Line) -> int:
+        return max(line.unit.card.half_move, line.intel.options.push_through_move) - 2
+
+    def _landings(self, line: Line) -> list[Cell]:
+        intel = line.intel
+        beyond = line.router.reach(line.target().at, (), gait(intel.field, line.unit.layer, 1))
+        return list(intel.grid.cells(beyond & ~intel.grid.bit(line.unit.cell)))
+
+    def _may_go_on(self, line: Line, landing: Cell) -> bool:
+        return not line.intel.grid.has(line.intel.enemy_cells(line.unit.layer), landing)
+
+    def begin(self, fray: Fray, unit: Unit, line: Line) -> None:
+        fray.of(unit).march = March(unit, line.route)
+
+    def fight(self, fray: Fray, unit: Unit, line: Line) -> None:
+        target = target_of(fray, line)
+        if target.formed:
+            fray.strike(unit, target)
+            fray.strike(target, unit, "reply to").dice["for an opening"] = 1 if fray.of(unit).passed else 2
+        else:
+            fray.turn.lapse(unit, "its target is not in sight")

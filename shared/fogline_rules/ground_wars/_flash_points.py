@@ -1,0 +1,75 @@
+"""A flash point played out as Small Unit Tactics, which is named by its id and handed plain data."""
+
+import tomllib
+from importlib.resources import files
+from typing import Any
+
+from fogline_rules.core import SceneEnd, formula
+from fogline_rules.ground_wars._cards import Scenario
+from fogline_rules.ground_wars._forces import Turn, Unit
+from fogline_rules.plain import Edit, Lose, Refusal, SetFigure, did_you_mean
+
+_MEMBERS = 4
+
+
+def scene(scenario: Scenario, one: Unit, other: Unit, chosen: str | dict[str, Any] | None) -> dict[str, Any]:
+    """Of the two units only their names and Ranks go in, which each side sees already."""
+    template = {key.lower(): value for key, value in _template(scenario, chosen).items()}
+    zones, objectives = template.pop("zones", None), template.pop("objective", [])
+    if not isinstance(zones, list) or len(zones) != 2:
+        raise Refusal('A flash point\'s template needs two `zones` to deploy in, such as `zones = ["A1:C9", "N1:P9"]`.')
+    if not isinstance(objectives, list) or not all(isinstance(objective, dict) for objective in objectives):
+        raise Refusal("Write each objective of a flash point's template as a table: `[[objective]]`.")
+    cards = {card.id: card for card in scenario.faction}
+    factions, units = [], []
+    for unit, zone in zip((one, other), zones, strict=True):
+        card = cards[unit.faction]
+        factions.append({"id": card.id, "name": card.name, "zone": zone})
+        leader, *members = _ids(unit)
+        veterancy = "militia" if unit.card.rank <= 2 else "trooper" if unit.card.rank <= 4 else "elite"
+        name = unit.card.title[:70]
+        units.append({"id": leader, "faction": card.id, "template": "squad-leader", "name": f"{name} leader"})
+        units += [
+            {"id": id, "faction": card.id, "template": veterancy, "name": name, "leader": leader} for id in members
+        ]
+        units += [character | {"faction": card.id} for character in card.characters]
+    return template | {
+        "name": template.get("name", "Flash point"),
+        "ruleset": "squads",
+        "faction": factions,
+        "unit": units,
+        "objective": [objective | {"faction": unit.faction} for unit in (one, other) for objective in objectives],
+    }
+
+
+def outcome(turn: Turn, one: Unit, other: Unit, end: SceneEnd) -> list[Edit]:
+    edits: list[Edit] = []
+    for unit in (one, other):
+        percent = turn.options.flash_point_loss * sum(id in end.down for id in _ids(unit))
+        if percent:
+            edits.append(Lose(unit.id, "strength", -(-unit.card.strength * percent // 100)))
+    for winner, loser in ((one, other), (other, one)):
+        if winner.faction in end.winners and loser.faction not in end.winners:
+            roll = formula(turn.options.flash_point_morale)
+            faces = turn.roll(loser.id, "morale-loss", roll.sides, roll.dice, winner.id)
+            edits.append(Lose(loser.id, "morale", max(0, sum(faces) + roll.bonus)))
+            edits.append(SetFigure(winner.id, "upper_hand", turn.label(winner.faction, loser) or ""))
+    return edits
+
+
+def _ids(unit: Unit) -> list[str]:
+    stem = unit.id[:70]
+    return [f"{stem}-leader", *(f"{stem}-{number + 1}" for number in range(_MEMBERS))]
+
+
+def _template(scenario: Scenario, chosen: str | dict[str, Any] | None) -> dict[str, Any]:
+    if isinstance(chosen, dict):
+        return chosen
+    bundled = tomllib.loads((files("fogline_rules.ground_wars") / "flash_points.toml").read_text(encoding="utf-8"))
+    templates: dict[str, dict[str, Any]] = bundled | scenario.flash_point
+    name = chosen.lower() if chosen else next(iter(scenario.flash_point or bundled))
+    if name not in templates:
+        raise Refusal(
+            f"There is no flash point `{name[:80]}`. There are {', '.join(templates)}.{did_you_mean(name, templates)}"
+        )
+    return templates[name]

@@ -1,0 +1,158 @@
+"""Units and factions as they stand, and what an enemy sees of them."""
+
+from functools import lru_cache
+from typing import ClassVar, Literal, TypeAlias
+
+from fogline_rules import core
+from fogline_rules.core import Count, Field
+from fogline_rules.ground_wars._cards import Card, FactionCard, HouseRules, Trait
+from fogline_rules.plain import Figure
+
+Stance = Literal["patrol", "ambush", "ambush wait", "recon"]
+
+_PLAIN_TRAITS = ("anti-air", "transport", "small")
+
+
+class Profile(core.Profile, frozen=True, kw_only=True):
+    rank: int
+    attack: str
+    defence: int
+    move: int
+    range: int
+    troops: int
+    dug_in: int
+    traits: tuple[Trait, ...]
+
+    def figures(self) -> tuple[Figure, ...]:
+        return (
+            Figure("Rank", self.rank),
+            Figure("Attack", self.attack),
+            Figure("Defence", self.defence),
+            Figure("Move", self.move),
+            Figure("Range", self.range),
+            Figure("Full troops", self.troops),
+        )
+
+    def notes(self) -> tuple[str, ...]:
+        return (f"dug in +{self.dug_in}", *self.traits) if self.dug_in else self.traits
+
+
+class Unit(core.Unit, kw_only=True):
+    """`stance` is the order that spread it. `upper_hand` labels the enemy that it beat in a flash point."""
+
+    editable: ClassVar[tuple[str, ...]] = ("dug_in", "upper_hand")
+
+    card: Card
+    strength: int
+    morale: int
+    dug_in: Literal[0, 5, 10] = 0
+    stance: Stance | None = None
+    strength_lost: int = 0
+    morale_lost: int = 0
+    upper_hand: str = ""
+
+    @property
+    def capacity(self) -> int:
+        return self.card.capacity if "transport" in self.card.traits else 0
+
+    @property
+    def troops(self) -> int:
+        return -(-self.card.troops * self.strength // self.card.strength)
+
+    @property
+    def formed(self) -> bool:
+        """Whether it holds a cell of the map."""
+        return self.at is not None and self.spread is None
+
+    @property
+    def hits_aircraft(self) -> bool:
+        return self.layer == "air" or "anti-air" in self.card.traits
+
+    def health(self) -> tuple[int, int]:
+        return self.strength, self.card.strength
+
+    def sees(self, field: Field) -> int:
+        return field.grid.square(self.cell, self.card.sight_radius if self.spread is None else self.spread)
+
+    def profile(self) -> Profile:
+        return _profile(self.card, self.dug_in)
+
+    def icon(self) -> str:
+        return "hq" if "hq" in self.card.traits else self.profile().icon
+
+    def figures(self) -> tuple[Figure, ...]:
+        card = self.card
+        return (
+            Figure("Strength", self.strength, card.strength, "strength"),
+            Figure("Morale", self.morale, card.morale, "morale"),
+            Figure("Troops", self.troops),
+            *_fixed_figures(card),
+        )
+
+    def notes(self) -> tuple[str, ...]:
+        notes = [f"dug in +{self.dug_in}"] if self.dug_in else []
+        if self.spread is not None:
+            notes.append(f"spread: {self.stance}" + (", found" if self.found_by else ""))
+        if self.upper_hand:
+            notes.append(f"has the upper hand over {self.upper_hand}")
+        return (*notes, *self.card.traits)
+
+    def script_state(self) -> dict[str, object]:
+        spread = self.spread is not None
+        return {"strength": self.strength, "morale": self.morale, "dug_in": self.dug_in, "spread": spread}
+
+
+class Faction(core.Faction, kw_only=True):
+    card: FactionCard
+    special_orders: int = 0
+    bombardments: Count | None = None
+
+    def figures(self) -> tuple[Figure, ...]:
+        card = self.card
+        figures = [
+            Figure("Special orders", self.special_orders, card.pool_limit, "special_orders"),
+            Figure("Command", card.command, key="command"),
+        ]
+        if card.ships:
+            figures.append(Figure("Ships", ", ".join(card.ships), key="ships"))
+        if card.ships and self.bombardments is not None:
+            figures.append(Figure("Bombardments", self.bombardments, key="bombardments"))
+        return tuple(figures)
+
+    def script_state(self) -> dict[str, object]:
+        return {"special_orders": self.special_orders, "bombardments": self.bombardments}
+
+
+@lru_cache(maxsize=8192)
+def _profile(card: Card, dug_in: int) -> Profile:
+    return Profile(
+        icon="transport" if "transport" in card.traits and card.kind != "air" else card.kind,
+        rank=card.rank,
+        attack=card.attack,
+        defence=card.defence,
+        move=card.move,
+        range=card.range,
+        troops=card.troops,
+        dug_in=dug_in,
+        traits=tuple(trait for trait in card.traits if trait in _PLAIN_TRAITS),
+    )
+
+
+@lru_cache(maxsize=8192)
+def _fixed_figures(card: Card) -> tuple[Figure, ...]:
+    return (
+        Figure("Rank", card.rank, key="rank"),
+        Figure("Attack", card.attack, key="attack"),
+        Figure("Defence", card.defence, key="defence"),
+        Figure("Move", card.move, key="move"),
+        Figure("Range", card.range, key="range"),
+        Figure("Sight", card.sight_radius, key="sight"),
+        Figure("Skill", card.skill, key="skill"),
+        *([Figure("Capacity", card.capacity, key="capacity")] if card.capacity else ()),
+    )
+
+
+Contact: TypeAlias = core.Contact[Profile]
+Intel: TypeAlias = core.Intel[Unit, Faction, Profile, HouseRules]
+Line: TypeAlias = core.Line[Unit, Faction, Profile, HouseRules]
+Turn: TypeAlias = core.Turn[Unit, Faction, Profile, HouseRules]

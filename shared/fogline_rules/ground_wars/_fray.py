@@ -1,0 +1,186 @@
+"""What is known only while one turn is fought: tests, passing effects, and the strikes that are about to land."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from fogline_rules.core import March, distance, drop_cargo
+from fogline_rules.ground_wars._forces import Turn, Unit
+from fogline_rules.ground_wars._strikes import Strike, in_reach, roll_strike
+from fogline_rules.ground_wars._terrain import cover_at
+from fogline_rules.plain import Cell
+
+
+@dataclass(frozen=True)
+class Test:
+    roll: int
+    target: int
+
+    @property
+    def passed(self) -> bool:
+        return self.roll <= self.target
+
+    @property
+    def degrees(self) -> int:
+        """Of success or of failure."""
+        return abs(self.target - self.roll) // 10
+
+    def beats(self, other: "Test") -> bool:
+        """Whether a searcher or a victim wins an opposed test."""
+        return self.passed and (not other.passed or self.degrees > other.degrees)
+
+    def __str__(self) -> str:
+        degrees = f" by {self.degrees} degree{'s' * (self.degrees > 1)}" if self.degrees else ""
+        return f"d100 = {self.roll} against {self.target}, {'passed' if self.passed else 'failed'}{degrees}"
+
+
+@dataclass(slots=True)
+class Condition:
+    """A unit's lot for the rest of this turn. `dice` changes all its strikes, by reason."""
+
+    engaged: dict[str, Cell] = field(default_factory=dict)
+    """The enemies that it was engaged with as the turn began, and where they stood."""
+    test: Test | None = None
+    to_tests: int = 0
+    awareness: int = 0
+    dice: dict[str, int] = field(default_factory=dict)
+    surprised: bool = False
+    withdrawing: bool = False
+    slips_away: bool = False
+    cover_lost: int = 0
+    morale_damage: int = 0
+    placed: bool = False
+    lapsed: bool = False
+    attacks: bool = False
+    march: March[Unit] | None = None
+    allowance: int = 0
+    cautious: bool = False
+    fallback: Cell | None = None
+    halted_by: Unit | None = None
+
+    @property
+    def passed(self) -> bool:
+        """Whether its order's test was passed, or it needed none."""
+        return self.test is None or self.test.passed
+
+
+class Fray:
+    def __init__(self, turn: Turn) -> None:
+        self.turn = turn
+        self.drifting: list[tuple[Unit, list[Cell]]] = []
+        """Units in reconnaissance, each with the cells that its centre has yet to cross."""
+        self.sprung: list[tuple[Unit, Unit]] = []
+        self.weakened: list[tuple[Unit, str, int]] = []
+        self.stripped: list[tuple[Unit, int]] = []
+        self._conditions: defaultdict[str, Condition] = defaultdict(Condition)
+        self._strikes: dict[tuple[str, str], Strike] = {}
+        self._losses: Counter[str] = Counter()
+
+    def of(self, unit: Unit) -> Condition:
+        return self._conditions[unit.id]
+
+    def engaged(self, unit: Unit) -> list[Unit]:
+        """The enemies that a unit is engaged with, in reading order."""
+        if not unit.formed:
+            return []
+        return [
+            other for other in self.turn.neighbours(unit.cell, unit.layer) if not self.turn.are_friends(unit, other)
+        ]
+
+    # Tests
+
+    def test(self, unit: Unit, name: str, purpose: str = "test") -> Test:
+        test = Test(self.turn.die(unit.id, purpose, 100), unit.card.skill + self.of(unit).to_tests)
+        self.turn.tell(unit, f"{name}: {test}.")
+        return test
+
+    def awareness(self, unit: Unit, against: Unit, modifier: int = 0) -> Test:
+        condition = self.of(unit)
+        target = unit.card.skill + condition.to_tests + condition.awareness + modifier
+        return Test(self.turn.die(unit.id, "awareness", 100, against.id), target)
+
+    def shift_tests(self, unit: Unit, modifier: int) -> str:
+        self.of(unit).to_tests += modifier
+        return f"{modifier:+} to tests this turn"
+
+    # Strikes
+
+    def can_hit(self, unit: Unit, target: Unit) -> bool:
+        """Whether a target is in sight and in reach. If not, the unit's order lapses."""
+        if not self.turn.sees(unit.faction, target) or not target.formed:
+            self.turn.lapse(unit, "its target is not in sight")
+        elif not in_reach(unit, target):
+            self.turn.lapse(unit, "its target is out of reach")
+        else:
+            return True
+        return False
+
+    def strike(self, striker: Unit, target: Unit, verb: str = "strike") -> Strike:
+        """The one strike of this phase between the two, to which each of its reasons adds."""
+        return self._strikes.setdefault((striker.id, target.id), Strike(striker, target, verb))
+
+    def attack(self, unit: Unit, target: Unit) -> tuple[Strike, Strike | None]:
+        """An attack, and the reply that an adjacent target makes."""
+        strike = self.strike(unit, target)
+        strike.verb = "strike"
+        return strike, self.strike(target, unit, "reply to") if distance(unit.cell, target.cell) <= 1 else None
+
+    def cover(self, unit: Unit) -> int:
+        if unit.layer == "air":
+            return 0
+        return max(0, cover_at(self.turn.field, unit.cell) + unit.dug_in - self.of(unit).cover_lost)
+
+    def suffered(self, strike: Strike) -> Strike:
+        """What the target's own lot adds to a strike."""
+        condition = self.of(strike.target)
+        dice = {"as it is Surprised": 1} if condition.surprised else {}
+        return Strike(strike.striker, strike.target, dice=dice, bonus={"as it withdraws": 5 * condition.withdrawing})
+
+    def roll(self, strike: Strike) -> None:
+        striker, target = strike.striker, strike.target
+        strike.dice.update(self.of(striker).dice)
+        if striker.upper_hand and striker.upper_hand == self.turn.label(striker.faction, target):
+            strike.dice["for the flash point"] = 1
+        self.hurt(target, roll_strike(self.turn, strike, self.suffered(strike), self.cover(target)))
+
+    def hurt(self, unit: Unit, loss: int) -> None:
+        """A loss that lands with the others at the phase's end."""
+        self._losses[unit.id] += loss
+
+    def land(self) -> None:
+        """End a phase: roll its strikes on the state as it began, then take every loss together."""
+        for strike in self._strikes.values():
+            self.roll(strike)
+        for unit, reason, dice in self.weakened:
+            self.of(unit).dice[reason] = self.of(unit).dice.get(reason, 0) + dice
+        for unit, cover in self.stripped:
+            self.of(unit).cover_lost += cover
+        hit = [unit for id, unit in self.turn.units.items() if id in self._losses]
+        self.rout([unit for unit in hit if self._wound(unit, self._losses[unit.id])], "destroyed")
+        self._strikes, self._losses, self.weakened, self.stripped = {}, Counter(), [], []
+
+    def rout(self, units: list[Unit], status: str) -> list[Unit]:
+        """Take units off the field, and return the cargo that survives being dropped."""
+        turn = self.turn
+        for unit in units:
+            turn.show(unit, f"{status}.")
+            turn.remove(unit, status)
+        dropped = [cargo for unit in units for cargo in drop_cargo(turn, unit)]
+        for cargo in dropped:
+            loss = -(-cargo.strength * turn.options.cargo_loss // 100)
+            turn.tell(
+                cargo, f"is thrown from its transport at {cargo.at}, less {turn.options.cargo_loss}%: {loss} Strength."
+            )
+            turn.tell_gm(f"The loss of the cargo `{cargo.id}` is yours to change.", cargo.at)
+            if self._wound(cargo, loss):
+                turn.tell(cargo, "destroyed.")
+                turn.remove(cargo, "destroyed")
+        if units:
+            turn.look()
+        return [cargo for cargo in dropped if cargo.fights]
+
+    @staticmethod
+    def _wound(unit: Unit, loss: int) -> bool:
+        loss = min(loss, unit.strength)
+        unit.strength -= loss
+        unit.strength_lost += loss
+        return unit.strength == 0

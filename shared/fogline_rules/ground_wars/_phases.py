@@ -1,0 +1,128 @@
+"""The seven phases of a turn."""
+
+from fogline_rules.core import Formula, distance
+from fogline_rules.ground_wars._endeavours import orders_regained
+from fogline_rules.ground_wars._forces import Line, Turn, Unit
+from fogline_rules.ground_wars._fray import Fray, Test
+from fogline_rules.ground_wars._manoeuvre import Manoeuvre
+from fogline_rules.ground_wars._order import Order
+from fogline_rules.ground_wars._springing import place_found
+
+_Given = tuple[Order, Unit, Line]
+
+# After movement these come in this order, and all other arrivals before them.
+_ARRIVALS = {"gather": 1, "disembark": 2, "deep-strike": 3}
+
+
+def resolve(turn: Turn) -> None:
+    fray = Fray(turn)
+    given = [(line.order, turn.units[id], line) for id, line in turn.lines.items() if isinstance(line.order, Order)]
+    turn.phase("Found units")
+    place_found(fray)
+    for unit in turn.units.values():
+        fray.of(unit).engaged = {enemy.id: enemy.cell for enemy in fray.engaged(unit)}
+
+    turn.phase("Orders")
+    _begin(fray, given)
+    missing = {id: _tenths_missing(unit) for id, unit in turn.units.items()}
+
+    turn.phase("Movement")
+    manoeuvre = Manoeuvre(fray)
+    manoeuvre.move()
+    for order, unit, line in sorted(given, key=lambda each: _ARRIVALS.get(each[0].name, 0)):
+        if not fray.of(unit).lapsed:
+            order.arrive(fray, unit, line)
+    turn.look()
+    manoeuvre.search()
+
+    turn.phase("Support")
+    for order, unit, line in given:
+        if unit.fights and not fray.of(unit).lapsed:
+            order.support(fray, unit, line)
+    fray.land()
+
+    turn.phase("Combat")
+    _fight(fray, given)
+    fray.land()
+
+    turn.phase("Morale")
+    shaken = [unit for unit in turn.units.values() if unit.fights]
+    while shaken:
+        shaken = fray.rout([unit for unit in shaken if _breaks(fray, unit, missing)], "scattered")
+
+    turn.phase("End of turn")
+    _refill(turn)
+
+
+def _begin(fray: Fray, given: list[_Given]) -> None:
+    turn = fray.turn
+    for order, unit, line in given:
+        turn.factions[unit.faction].special_orders -= order.cost(line)
+        if reason := order.lapses(fray, unit):
+            fray.of(unit).lapsed = True
+            turn.lapse(unit, reason)
+        elif order.is_tested(line):
+            fray.of(unit).test = fray.test(unit, f"{order.test} test for {order.name}")
+    # Those who leave their cells go first, so that a spread unit forms up among the cells that are then free.
+    for order, unit, line in sorted(given, key=lambda each: each[1].spread is not None):
+        if not fray.of(unit).lapsed:
+            order.begin(fray, unit, line)
+    for unit in turn.units.values():
+        unit.strength_lost = unit.morale_lost = 0
+    turn.look()
+
+
+def _fight(fray: Fray, given: list[_Given]) -> None:
+    for order, unit, line in given:
+        if unit.fights and not fray.of(unit).lapsed:
+            order.fight(fray, unit, line)
+    for unit, victim in fray.sprung:
+        if unit.formed and victim.formed:
+            fray.attack(unit, victim)
+    for unit in fray.turn.units.values():
+        condition = fray.of(unit)
+        if unit.formed and condition.march and condition.march.entered and not condition.slips_away:
+            for id, cell in condition.engaged.items():
+                enemy = fray.turn.units[id]
+                if enemy.formed and enemy.at == cell and distance(cell, unit.cell) > 1:
+                    fray.strike(enemy, unit, "make a parting strike on")
+
+
+def _tenths_missing(unit: Unit) -> int:
+    return 10 * (unit.card.strength - unit.strength) // unit.card.strength
+
+
+def _breaks(fray: Fray, unit: Unit, missing: dict[str, int]) -> bool:
+    """Take a unit's loss of morale, and say whether that scatters it."""
+    turn, condition, most = fray.turn, fray.of(unit), unit.card.morale
+    tenths = _tenths_missing(unit) - missing[unit.id]
+    if tenths <= 0 and not condition.morale_damage:
+        return False
+    faces = turn.roll(unit.id, "morale-loss", 10, tenths)
+    causes = [f"{Formula(tenths, 10).working(faces)} for its losses"] if faces else []
+    causes += [f"{condition.morale_damage} to the enemy's orders"] if condition.morale_damage else []
+    before, unit.morale = unit.morale, max(0, unit.morale - sum(faces) - condition.morale_damage)
+    unit.morale_lost += before - unit.morale
+    turn.tell(unit, f"loses morale, {' and '.join(causes)}: {unit.morale} of {most} is left.")
+    if unit.morale == 0:
+        return True
+    for share, threshold in (("half", -(-most // 2)), ("a quarter", -(-most // 4))):
+        if before > threshold >= unit.morale:
+            test = Test(turn.die(unit.id, "morale-test", 100), most + condition.to_tests)
+            turn.tell(unit, f"morale test at {share}: {test}.")
+            if not test.passed:
+                return True
+    return False
+
+
+def _refill(turn: Turn) -> None:
+    for unit in turn.units.values():
+        unit.upper_hand = ""
+    for faction in turn.factions.values():
+        limit = faction.card.pool_limit
+        gain = min(orders_regained(turn.options, faction.card), limit - faction.special_orders)
+        if gain > 0:
+            faction.special_orders += gain
+            turn.tell_faction(
+                faction.id, f"The pool of special orders regains {gain}, and holds {faction.special_orders} of {limit}."
+            )

@@ -1,0 +1,112 @@
+"""Ground Wars as the referee calls it."""
+
+from collections.abc import Iterable
+from random import Random
+from typing import Any
+
+from msgspec.structs import replace
+
+from fogline_rules.core import Faults, Ruleset, SceneEnd
+from fogline_rules.ground_wars import _endeavours, _flash_points, _phases
+from fogline_rules.ground_wars._attacks import Attack, Charge, Flank, PushThrough
+from fogline_rules.ground_wars._bombardment import Bombard
+from fogline_rules.ground_wars._bot import write_sheet
+from fogline_rules.ground_wars._cards import Card, FactionCard, HouseRules, Scenario
+from fogline_rules.ground_wars._forces import Faction, Intel, Profile, Turn, Unit
+from fogline_rules.ground_wars._fray import Test
+from fogline_rules.ground_wars._moves import Advance, CautiousAdvance, DeepStrike, ForceMarch, Withdraw
+from fogline_rules.ground_wars._regrouping import DigIn, Disembark, Disengage, Embark, Rally, Triage
+from fogline_rules.ground_wars._spreading import Ambush, Deploy, Gather, Patrol, PlaceFound, Recon, spread
+from fogline_rules.ground_wars._support import AirStrike, Barrage, Feint, Sabotage
+from fogline_rules.ground_wars._terrain import TERRAIN
+from fogline_rules.plain import Edit, Layer
+
+_SIMPLE = (Attack, Advance, CautiousAdvance, Charge, DigIn, Withdraw, Feint, Patrol, Gather, Embark, Disembark)
+_SPECIAL = (Disengage, DeepStrike, Ambush, Recon, Flank, PushThrough, ForceMarch, Triage, Rally, Sabotage)
+_CALLS = (AirStrike, Barrage, Bombard)
+
+
+class GroundWars(Ruleset[Unit, Faction, Profile, HouseRules, Scenario]):
+    id = "ground-wars"
+    name = "Ground Wars"
+    demo = "varn-crossing"
+    terrain = TERRAIN
+    purposes = (
+        *("test", "second-test", "awareness", "damage", "effect", "morale-loss", "morale-test"),
+        *("scatter", "direction", "direct-hit", "contest", "command"),
+    )
+    health = "Strength"
+    health_key = "strength"
+    leaves_at_edge = False
+    orders = tuple(order() for order in (*_SIMPLE, *_SPECIAL, *_CALLS, PlaceFound))
+    deploy = Deploy()
+    scenario_type = Scenario
+    unit_type = Unit
+    faction_type = Faction
+    profile_type = Profile
+
+    def layer(self, card: Card) -> Layer:
+        return "air" if card.kind == "air" else "ground"
+
+    def check(self, scenario: Scenario, faults: Faults) -> None:
+        _endeavours.check_limits(scenario, faults)
+
+    def complete(self, scenario: Scenario) -> Scenario:
+        return _endeavours.complete(scenario)
+
+    def summary(self, scenario: Scenario) -> Iterable[str]:
+        return _endeavours.summary(scenario)
+
+    def muster(self, card: Card, scenario: Scenario) -> Unit:
+        return Unit(id=card.id, faction=card.faction, card=card, strength=card.strength, morale=card.morale)
+
+    def raise_faction(self, card: FactionCard, scenario: Scenario) -> Faction:
+        pool = min(card.special_orders or 0, card.pool_limit)
+        return Faction(id=card.id, card=card, special_orders=pool, bombardments=card.bombardments)
+
+    def open(self, turn: Turn) -> None:
+        for faction in turn.factions.values():
+            card = faction.card
+            if card.special_orders is None:
+                test = Test(turn.die(faction.id, "command", 100), card.command)
+                faction.special_orders = min(test.degrees if test.passed else 0, card.pool_limit)
+                pool = f"The pool of special orders holds {faction.special_orders} of {card.pool_limit}"
+                turn.tell_faction(faction.id, f"The general's Command test: {test}. {pool}.")
+
+    def deployed(self, turn: Turn) -> None:
+        for id, line in turn.lines.items():
+            if line.has("ambush") and turn.units[id].fights:
+                spread(turn, turn.units[id], "ambush wait" if line.has("wait") else "ambush")
+
+    def resolve(self, turn: Turn) -> None:
+        _phases.resolve(turn)
+
+    def can_arrive(self, reserve: Unit, faction: Faction) -> bool:
+        card = faction.card
+        return "deep-strike" in reserve.card.traits and bool(card.ships or card.airfield) and card.pool_limit > 0
+
+    def bot(self, intel: Intel, random: Random) -> Iterable[str]:
+        return write_sheet(intel, random)
+
+    def edited(self, turn: Turn, unit: Unit) -> None:
+        super().edited(turn, unit)
+        if unit.morale == 0 and not unit.lost:
+            turn.remove(unit, "scattered")
+        if unit.spread is None:
+            unit.stance = None
+
+    def general_falls(self, turn: Turn, faction: Faction) -> None:
+        faction.card = replace(faction.card, command=(faction.card.command + 1) // 2)
+        faction.special_orders = 0
+        turn.tell_faction(
+            faction.id,
+            f"The general falls. The pool is emptied, and a deputy of Command {faction.card.command} takes over.",
+        )
+
+    def flash_point(
+        self, scenario: Scenario, one: Unit, other: Unit, template: str | dict[str, Any] | None
+    ) -> dict[str, Any]:
+        return _flash_points.scene(scenario, one, other, template)
+
+    def flash_point_outcome(self, turn: Turn, one: Unit, other: Unit, end: SceneEnd) -> list[Edit]:
+        return _flash_points.outcome(turn, one, other, end)

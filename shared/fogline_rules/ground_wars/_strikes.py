@@ -1,0 +1,96 @@
+"""A strike: its dice, the Numbers rule, and its line in the reports."""
+
+from dataclasses import dataclass, field
+
+from fogline_rules.core import Eye, Formula, distance, formula
+from fogline_rules.ground_wars._forces import Contact, Turn, Unit
+from fogline_rules.plain import Cell
+
+_MOST_DICE = 100
+
+
+def numbers(troops: int, enemy_troops: int, rank: int, rank_caps: bool) -> tuple[int, int]:
+    """The least and the most that each of a striker's dice counts."""
+    larger, smaller = max(troops, enemy_troops, 1), max(min(troops, enemy_troops), 1)
+    magnitudes = len(str(larger // smaller)) - 1
+    if magnitudes == 0:
+        return 1, 10
+    if troops > enemy_troops:
+        return min(1 + magnitudes, rank if rank_caps else 10), 10
+    return 1, max(10 - magnitudes, rank if rank_caps else 1)
+
+
+def reach(unit: Unit, target: Unit | Contact) -> int:
+    """How far off a unit can attack this enemy, or −1 if it cannot at all."""
+    if target.layer == "air":
+        return unit.card.range if unit.hits_aircraft else -1
+    return 1 if unit.layer == "air" else unit.card.range
+
+
+def in_reach(unit: Unit, target: Unit | Contact, cell: Cell | None = None) -> bool:
+    return target.at is not None and distance(cell or unit.cell, target.at) <= reach(unit, target)
+
+
+@dataclass
+class Strike:
+    """One unit's strike on another, with each change to its dice and its total under the reason for it."""
+
+    striker: Unit
+    target: Unit
+    verb: str = "strike"
+    dice: dict[str, int] = field(default_factory=dict)
+    bonus: dict[str, int] = field(default_factory=dict)
+    ignores_cover: bool = False
+
+
+def changed(roll: Formula, dice: int, bonus: int = 0) -> Formula:
+    return Formula(min(max(0, roll.dice + dice), _MOST_DICE), roll.sides, roll.bonus + bonus)
+
+
+def less(defence: int, cover: int) -> str:
+    return f"less Defence {defence}" + (f" and cover {cover}" if cover else "")
+
+
+def roll_strike(turn: Turn, strike: Strike, suffered: Strike, cover: int) -> int:
+    """Roll and report a strike, and return the Strength that it costs. `suffered` holds the target's own reasons."""
+    striker, target = strike.striker, strike.target
+    roll = changed(
+        formula(striker.card.attack),
+        sum(strike.dice.values()) + sum(suffered.dice.values()),
+        sum(strike.bonus.values()) + sum(suffered.bonus.values()),
+    )
+    rolled = turn.roll(striker.id, "damage", roll.sides, roll.dice, target.id)
+    least, most = numbers(striker.troops, target.troops, striker.card.rank, turn.options.rank_caps)
+    faces = rolled if (least, most) == (1, 10) else tuple(min(max(face, least), most) for face in rolled)
+    cover = 0 if strike.ignores_cover else cover
+    loss = max(0, sum(faces) + roll.bonus - target.card.defence - cover)
+    working = roll.working(faces)
+    if faces != rolled:
+        bound = f"at least {least}" if least > 1 else f"at most {most}"
+        working += f" (rolled {', '.join(map(str, rolled))}; by Numbers each counts {bound})"
+    working += f", {less(target.card.defence, cover)}"
+    if target.layer == "air" and not striker.hits_aircraft:
+        loss = (loss + 1) // 2
+        working += ", halved against aircraft"
+
+    def wording(eye: Eye) -> str | None:
+        if eye.owns(striker) and eye.sees(target):
+            why = _reasons(roll, strike, *([suffered] if eye.owns(target) else ()))
+            return f"{eye.name(striker)} {strike.verb} {eye.name(target)}{why}: {working}: {loss} Strength."
+        if not eye.owns(target):
+            return None
+        if eye.sees(striker):
+            return (
+                f"{eye.name(striker)} strike {eye.name(target)}{_reasons(roll, suffered)}: {working}: {loss} Strength."
+            )
+        return f"An unseen enemy strikes {eye.name(target)}: {loss} Strength."
+
+    turn.report(wording, striker, target)
+    return loss
+
+
+def _reasons(roll: Formula, *strikes: Strike) -> str:
+    """A side is told the reasons that are its own, since the enemy's would give its orders away."""
+    reasons = [f"{dice:+}d{roll.sides} {why}" for strike in strikes for why, dice in strike.dice.items()]
+    reasons += [f"{bonus:+} {why}" for strike in strikes for why, bonus in strike.bonus.items() if bonus]
+    return f" [{', '.join(reasons)}]" if reasons else ""
