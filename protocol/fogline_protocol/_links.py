@@ -8,7 +8,7 @@ from msgspec import Struct
 from fogline_rules.plain import Refusal
 
 TOKEN_LENGTH = 22
-"""Characters of URL-safe base64 in a token: 128 bits."""
+"""Characters in a token, which holds at least 128 random bits."""
 
 _PATH = re.compile(r"(?P<prefix>[!-~]*)/b/(?P<battle>[A-Za-z0-9_-]+)/?")
 _TOKEN = re.compile(r"[A-Za-z0-9_-]*")

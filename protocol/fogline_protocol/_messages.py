@@ -68,6 +68,7 @@ class Welcome(Answer, frozen=True, kw_only=True, tag="welcome"):
     def updated(self, update: Update) -> "Welcome":
         """What this link knows after a push."""
         return Welcome(
+            re=self.re,
             now=self.now,
             limits=self.limits,
             about=self.about,

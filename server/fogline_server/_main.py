@@ -3,7 +3,7 @@
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pkgutil import resolve_name
 
 import typer
@@ -16,7 +16,10 @@ from fogline_server._output import Drawing
 # never waits for the store, the referee or the board.
 _COMMANDS: dict[str, dict[str, str]] = {
     "Play": {},
-    "Run a battle": {},
+    "Run a battle": {
+        "host": "fogline_server._host_commands:host",
+        "links": "fogline_server._host_commands:links",
+    },
     "Without a server": {
         "check": "fogline_server._referee_commands:check",
         "resolve": "fogline_server._referee_commands:resolve",
@@ -54,6 +57,13 @@ def run(arguments: Sequence[str]) -> int:
     except SystemExit as stop:
         return int(stop.code or 0)
     return 0
+
+
+def site() -> Mapping[str, tuple[bytes, Mapping[str, str]]]:
+    """The browser board, for a server to serve."""
+    from fogline_client._web import web_files
+
+    return web_files()
 
 
 def _assemble(called: str) -> typer.Typer:

@@ -1,0 +1,56 @@
+"""A battle's life, with no I/O: the time is passed in, and what is to be stored is what has been added to its log.
+
+To replay a log, make `Battle(entries[:1])` and `apply` the others in turn. Before an `Outcome` is applied,
+`work_out` gives what today's rules make of it.
+"""
+
+from fogline_server._battle._access import permit
+from fogline_server._battle._acts import act
+from fogline_server._battle._clerk import Clerk, next_due
+from fogline_server._battle._clock import GRACE
+from fogline_server._battle._entries import LOG_VERSION, Entry, Exported, SeatSet, Spoke, decode_entry, encode_entry
+from fogline_server._battle._questions import prepare, prepare_bot_sheet, prepare_export
+from fogline_server._battle._record import Record, Seen, is_export, read_export, read_record
+from fogline_server._battle._seats import SPECTATOR, Who, seat_link
+from fogline_server._battle._sight import Knowledge, about, chat_heard, chat_line, hears, invitations, knowledge, status
+from fogline_server._battle._start import Terms, begin, begin_again, stored_scenario
+from fogline_server._battle._state import Battle
+
+__all__ = [
+    "GRACE",
+    "LOG_VERSION",
+    "SPECTATOR",
+    "Battle",
+    "Clerk",
+    "Entry",
+    "Exported",
+    "Knowledge",
+    "Record",
+    "SeatSet",
+    "Seen",
+    "Spoke",
+    "Terms",
+    "Who",
+    "about",
+    "act",
+    "begin",
+    "begin_again",
+    "chat_heard",
+    "chat_line",
+    "decode_entry",
+    "encode_entry",
+    "hears",
+    "invitations",
+    "is_export",
+    "knowledge",
+    "next_due",
+    "permit",
+    "prepare",
+    "prepare_bot_sheet",
+    "prepare_export",
+    "read_export",
+    "read_record",
+    "seat_link",
+    "status",
+    "stored_scenario",
+]

@@ -1,0 +1,87 @@
+"""Who may ask for what. A request with no row here is refused to everyone."""
+
+from functools import cache
+from typing import get_args
+
+import fogline_protocol as wire
+from fogline_protocol import Answer, Code, Refused, Request, Role, type_of
+from fogline_rules.plain import Refusal
+from fogline_server._battle._seats import Chair, Who, find_chair
+from fogline_server._battle._state import Battle
+
+_ANYONE: frozenset[Role] = frozenset(get_args(Role))
+_AT_THE_TABLE: frozenset[Role] = frozenset({"player", "playing-gm", "gm"})
+_EITHER_GM: frozenset[Role] = frozenset({"playing-gm", "gm"})
+_REFEREE: frozenset[Role] = frozenset({"gm"})
+_NOBODY: frozenset[Role] = frozenset()
+
+_MAY: dict[type[Request[Answer]], tuple[frozenset[Role], frozenset[Role]]] = {
+    # request: (while the battle lasts, once it is over)
+    wire.Join: (_NOBODY, _NOBODY),
+    wire.History: (_ANYONE, _ANYONE),
+    wire.ReadChat: (_ANYONE, _ANYONE),
+    wire.Export: (_ANYONE, _ANYONE),
+    wire.ReadRolls: (_NOBODY, _ANYONE),
+    wire.Draft: (_AT_THE_TABLE, _NOBODY),
+    wire.Seal: (_AT_THE_TABLE, _NOBODY),
+    wire.Unseal: (_AT_THE_TABLE, _NOBODY),
+    wire.Concede: (_AT_THE_TABLE, _NOBODY),
+    wire.Check: (_AT_THE_TABLE, _NOBODY),
+    wire.AskOptions: (_AT_THE_TABLE, _NOBODY),
+    wire.AskOdds: (_AT_THE_TABLE, _NOBODY),
+    wire.Say: (_AT_THE_TABLE, _AT_THE_TABLE),
+    wire.Pause: (_EITHER_GM, _NOBODY),
+    wire.Resume: (_EITHER_GM, _NOBODY),
+    wire.SetDeadline: (_EITHER_GM, _NOBODY),
+    wire.Extend: (_EITHER_GM, _NOBODY),
+    wire.Resolve: (_EITHER_GM, _NOBODY),
+    wire.SetSeat: (_EITHER_GM, _NOBODY),
+    wire.AskInvitations: (_EITHER_GM, _EITHER_GM),
+    wire.MakeEdits: (_REFEREE, _NOBODY),
+    wire.TurningPoint: (_REFEREE, _NOBODY),
+    wire.FixDice: (_REFEREE, _NOBODY),
+    wire.Undo: (_REFEREE, _NOBODY),
+    wire.End: (_REFEREE, _NOBODY),
+    wire.SetGallery: (_REFEREE, _NOBODY),
+    wire.OpenFlashPoint: (_REFEREE, _NOBODY),
+    wire.PlayFlashPoint: (_REFEREE, _NOBODY),
+    wire.AskProposal: (_REFEREE, _NOBODY),
+    wire.SettleFlashPoint: (_REFEREE, _NOBODY),
+}
+
+_WHY_NOT: dict[Role, str] = {
+    "player": "Only the GM's link can do that, and this is a player's.",
+    "playing-gm": "A GM who plays a side runs only the clock and the seats.",
+}
+
+
+@cache
+def requests_of(role: Role, over: bool) -> tuple[str, ...]:
+    return tuple(type_of(kind) for kind, roles in _MAY.items() if role in roles[over])
+
+
+def permit(battle: Battle, who: Who, request: Request[Answer]) -> None:
+    during, after = _MAY.get(type(request), (_NOBODY, _NOBODY))
+    if who.role in (after if battle.over else during):
+        return
+    if who.role in during:
+        raise Refused(Code.OVER, "The battle is over, and that is final.")
+    if who.role in after:
+        raise Refused(Code.FORBIDDEN, "That is a secret until the battle is over.")
+    if not during:
+        raise Refused(Code.FORBIDDEN, f"No link can send `{type_of(type(request))}` now.")
+    read_only = f"This is a {who.role} link, which is read-only. To take part, ask the GM for a player's link."
+    raise Refused(Code.FORBIDDEN, _WHY_NOT.get(who.role, read_only))
+
+
+def acting_chair(battle: Battle, who: Who, named: str | None) -> Chair:
+    """The seat that a request is for: one's own, or any that the GM who sees all may name."""
+    if who.seat is None:
+        if named is None:
+            raise Refusal(
+                f"The GM's link has no seat. Use a player's link, or name one of: {', '.join(battle.chairs)}."
+            )
+        return find_chair(battle.chairs.values(), named)
+    if named not in (None, who.seat):
+        raise Refused(Code.FORBIDDEN, "This link gives orders for its own seat only.")
+    return battle.chairs[who.seat]

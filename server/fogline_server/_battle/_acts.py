@@ -1,0 +1,304 @@
+"""What each write does to a battle. An act that refuses does so before it records anything."""
+
+import unicodedata
+from functools import singledispatch
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+import fogline_protocol as wire
+from fogline_protocol import Code, Limits, Moment, Refused
+from fogline_rules.core import check_fixed_dice, find_ruleset
+from fogline_rules.plain import Edit, Refusal, has_controls
+from fogline_server._battle import _entries as log
+from fogline_server._battle._access import acting_chair, permit
+from fogline_server._battle._clerk import Clerk
+from fogline_server._battle._clock import Countdown, seconds_in
+from fogline_server._battle._scene import Scene
+from fogline_server._battle._seats import Chair, Who, find_chair, find_faction
+from fogline_server._battle._sheets import command_of, playing, scene_of, side_of, units_of
+from fogline_server._battle._sight import name_of, proposal
+from fogline_server._battle._start import stored_scenario
+from fogline_server._battle._state import Battle
+
+_FIELD_CHANGED = "The GM has changed the field."
+
+
+class _Hand(NamedTuple):
+    battle: Battle
+    clerk: Clerk
+    who: Who
+    limits: Limits
+
+
+def act(clerk: Clerk, who: Who, request: wire.Write, limits: Limits) -> None:
+    """Carry out a write, unless this link has had one with the same key carried out already."""
+    if (who.id, request.key) not in clerk.battle.keys:
+        permit(clerk.battle, who, request)
+        _act(request, _Hand(clerk.battle, clerk, who, limits))
+
+
+@singledispatch
+def _act(request: wire.Write, hand: _Hand) -> None:
+    raise NotImplementedError(type(request))
+
+
+# A seat
+
+
+@_act.register
+def _draft(request: wire.Draft, hand: _Hand) -> None:
+    scene, chair = _seated(hand, request.seat, request.moment)
+    hand.clerk.record(log.Drafted(scene=scene.number, seat=chair.id, sheet=_sheet(request.sheet)))
+
+
+@_act.register
+def _seal(request: wire.Seal, hand: _Hand) -> None:
+    scene, chair = _seated(hand, request.seat, request.moment)
+    sheet = _sheet(request.sheet)
+    side, units, partners = command_of(hand.battle, scene, chair)
+    if faults := side.check(sheet, units, partners).faults:
+        lines = "".join(f"\n  {line.typed}: {line.fault}" for line in faults)
+        raise Refused(
+            Code.ILLEGAL, f"The sheet is refused, and nothing has changed. Mend and send it again:{lines}", faults
+        )
+    hand.clerk.record(log.Sealed(scene=scene.number, seat=chair.id, sheet=sheet))
+    others = [other for other in side_of(hand.battle, chair.faction) if other is not chair]
+    hand.clerk.send_back_illegal(scene, others, f"{chair.name} has sealed other orders.")
+
+
+@_act.register
+def _unseal(request: wire.Unseal, hand: _Hand) -> None:
+    scene, chair = _seated(hand, request.seat, request.moment)
+    hand.clerk.record(log.Unsealed(scene=scene.number, seat=chair.id))
+
+
+@_act.register
+def _concede(request: wire.Concede, hand: _Hand) -> None:
+    scene, chair = _seated(hand, request.seat, request.moment)
+    hand.clerk.record(log.Conceded(scene=scene.number, faction=chair.faction))
+    hand.clerk.send_back_illegal(scene, playing(hand.battle, scene), "A faction has conceded.")
+
+
+@_act.register
+def _say(request: wire.Say, hand: _Hand) -> None:
+    battle, who = hand.battle, hand.who
+    text = _line(request.text, "A line of chat", hand.limits.chat_characters)
+    if not text:
+        raise Refusal("There is nothing to say: the line is empty.")
+    party = None
+    if request.to == "side":
+        party = who.faction or find_faction(battle.scenario, _named(request.party, "faction"))
+    elif request.to == "gm" and not battle.opened.has_gm:
+        raise Refusal("This battle has no GM to talk to.")
+    elif request.to == "gm":
+        party = (
+            who.seat if who.role == "player" else find_chair(battle.chairs.values(), _named(request.party, "seat")).id
+        )
+    hand.clerk.record(log.Spoke(name=name_of(battle, who), faction=who.faction, to=request.to, party=party, text=text))
+
+
+# The clock and the seats
+
+
+@_act.register
+def _pause(request: wire.Pause, hand: _Hand) -> None:
+    hand.clerk.record(log.Paused())
+
+
+@_act.register
+def _resume(request: wire.Resume, hand: _Hand) -> None:
+    hand.clerk.record(log.Resumed())
+    hand.clerk.time(hand.battle.countdown and replace(hand.battle.countdown, waiting=False))
+
+
+@_act.register
+def _set_deadline(request: wire.SetDeadline, hand: _Hand) -> None:
+    every = _line(request.every, "A deadline", hand.limits.name_characters)
+    countdown = Countdown.of(every, hand.clerk.now)
+    hand.clerk.record(log.DeadlineSet(every=every))
+    hand.clerk.time(countdown)
+
+
+@_act.register
+def _extend(request: wire.Extend, hand: _Hand) -> None:
+    _still_open(_scene_of_gm(hand), request.moment)
+    seconds = seconds_in(request.by)
+    if not hand.battle.countdown:
+        raise Refusal("There is no deadline to extend. Set one first.")
+    hand.clerk.record(log.Extended(seconds=seconds))
+    hand.clerk.time(hand.battle.countdown.extended(seconds, hand.clerk.now))
+
+
+@_act.register
+def _resolve(request: wire.Resolve, hand: _Hand) -> None:
+    scene = _still_open(_scene_of_gm(hand), request.moment)
+    if hand.battle.hold(scene) == "flash-point":
+        raise Refusal("The battle waits on a flash point. Settle that first.")
+    hand.clerk.resolve("gm")
+
+
+@_act.register
+def _set_seat(request: wire.SetSeat, hand: _Hand) -> None:
+    chair = find_chair(hand.battle.chairs.values(), request.seat)
+    name = _line(request.name, "A name", hand.limits.name_characters) if request.to == "substitute" else ""
+    entry = log.SeatSet(seat=chair.id, to=request.to, name=name)
+    if entry.changes_hands and hand.who.faction not in (None, chair.faction):
+        raise Refused(Code.FORBIDDEN, "A GM who plays a side cannot give out another side's seat.")
+    if request.to == "substitute" and not name:
+        raise Refusal("Give the substitute's name.")
+    if request.to == "give-back" and not chair.stands_in_for:
+        raise Refusal(f"{chair.name} is no substitute, so there is nobody to give the seat back to.")
+    hand.clerk.record(entry)
+
+
+@_act.register
+def _set_gallery(request: wire.SetGallery, hand: _Hand) -> None:
+    hand.clerk.record(log.GallerySet(delay=request.delay))
+
+
+# The GM's hand
+
+
+@_act.register
+def _make_edits(request: wire.MakeEdits, hand: _Hand) -> None:
+    _still_open(hand.battle.scene, request.moment)
+    _edit(hand, log.Edited(edits=_some(request.edits)))
+
+
+@_act.register
+def _turning_point(request: wire.TurningPoint, hand: _Hand) -> None:
+    _still_open(hand.battle.scene, request.moment)
+    title = _line(request.title, "A title", hand.limits.chat_characters)
+    _edit(hand, log.Edited(edits=_some(request.edits), occasion="turning-point", title=title))
+
+
+@_act.register
+def _fix_dice(request: wire.FixDice, hand: _Hand) -> None:
+    scene = _still_open(hand.battle.scene, request.moment)
+    check_fixed_dice(find_ruleset(scene.scenario.ruleset), request.dice)
+    hand.clerk.record(log.DiceFixed(dice=request.dice))
+
+
+@_act.register
+def _undo(request: wire.Undo, hand: _Hand) -> None:
+    battle = hand.battle
+    scene = _still_open(battle.scene, request.moment)
+    if battle.flash_point and (scene is battle.main or len(scene.steps) == 1):
+        raise Refusal("A flash point is open, with nothing in it to undo. To drop it, settle it with no edits.")
+    if len(scene.steps) == 1:
+        raise Refusal("There is nothing to undo: the battle is at its start.")
+    hand.clerk.record(log.Undone(fresh_dice=request.fresh_dice))
+    hand.clerk.send_back_illegal(scene, playing(battle, scene), _FIELD_CHANGED)
+
+
+@_act.register
+def _end(request: wire.End, hand: _Hand) -> None:
+    winners = (find_faction(hand.battle.scenario, winner) for winner in request.winners)
+    hand.clerk.record(log.Ended(winners=tuple(dict.fromkeys(winners))))
+
+
+@_act.register
+def _open_flash_point(request: wire.OpenFlashPoint, hand: _Hand) -> None:
+    if hand.battle.flash_point:
+        raise Refusal("A flash point is open already. Settle that one first.")
+    a, b = request.a.lower(), request.b.lower()
+    _still_open(hand.battle.main, request.moment).position.check_flash_point(a, b)
+    hand.clerk.record(log.FlashPointOpened(a=a, b=b))
+
+
+@_act.register
+def _play_flash_point(request: wire.PlayFlashPoint, hand: _Hand) -> None:
+    battle, main = hand.battle, hand.battle.main
+    point = _flash_point(battle)
+    if battle.scene is not main:
+        raise Refusal("This flash point is being played already.")
+    template = request.template if request.file is None else request.file.encode()
+    scenario = main.position.flash_point(point.a, point.b, template)
+    commanders = {faction.id: side_of(battle, faction.id)[0].id for faction in scenario.faction}
+    for chair in battle.chairs.values():
+        if {point.a, point.b}.intersection(units_of(battle, main, chair) or ()):
+            commanders[chair.faction] = chair.id
+    hand.clerk.record(log.SceneOpened(scenario=stored_scenario(scenario), commanders=commanders))
+
+
+@_act.register
+def _settle_flash_point(request: wire.SettleFlashPoint, hand: _Hand) -> None:
+    battle = hand.battle
+    _flash_point(battle)
+    edits = proposal(battle) if request.edits is None else request.edits
+    if edits:
+        # Tried first, so that a refusal leaves the flash point open.
+        battle.main.position.edit(edits, battle.dice(battle.main))
+    hand.clerk.record(log.FlashPointClosed())
+    if edits:
+        _edit(hand, log.Edited(edits=edits, occasion="flash-point"))
+
+
+def _edit(hand: _Hand, entry: log.Edited) -> None:
+    scene = hand.battle.scene
+    hand.clerk.record(entry)
+    hand.clerk.send_back_illegal(scene, playing(hand.battle, scene), _FIELD_CHANGED)
+
+
+def _flash_point(battle: Battle) -> log.FlashPointOpened:
+    if not battle.flash_point:
+        raise Refusal("No flash point is open. Open one on two engaged units first.")
+    return battle.flash_point
+
+
+def _scene_of_gm(hand: _Hand) -> Scene:
+    return scene_of(hand.battle, hand.who.faction) if hand.who.faction else hand.battle.scene
+
+
+def _seated(hand: _Hand, seat: str | None, moment: Moment | None) -> tuple[Scene, Chair]:
+    chair = acting_chair(hand.battle, hand.who, seat)
+    scene = _still_open(scene_of(hand.battle, chair.faction), moment)
+    if scene.result:
+        raise Refusal("The flash point is over. The battle goes on once the GM has settled it.")
+    if chair.faction not in scene.position.playing:
+        raise Refusal("Your faction is out of the fight, and gives no more orders.")
+    return scene, chair
+
+
+def _still_open(scene: Scene, moment: Moment | None) -> Scene:
+    if moment is None or moment == scene.moment:
+        return scene
+    if moment.scene != scene.number:
+        why = "A flash point has opened or closed since"
+    elif moment.turn < scene.turn:
+        why = f"Turn {moment.turn} has been played"
+    elif moment.attempt != scene.attempt:
+        why = "The GM has undone a turn since"
+    else:
+        why = f"Turn {moment.turn} is not open yet"
+    raise Refused(Code.STALE, f"{why}, so nothing was done. Turn {scene.turn} is open: look at it, and send again.")
+
+
+def _some(edits: tuple[Edit, ...]) -> tuple[Edit, ...]:
+    if not edits:
+        raise Refusal("There is no edit to make. Give at least one.")
+    return edits
+
+
+def _named(party: str | None, what: str) -> str:
+    if party is None:
+        raise Refusal(f"Name the {what} that this line is for.")
+    return party
+
+
+def _sheet(text: str) -> str:
+    return _plain(text.replace("\r\n", "\n").replace("\r", "\n"), "The sheet")
+
+
+def _line(text: str, what: str, most: int) -> str:
+    """On one line, so that no text can pass itself off as the next speaker's or the next act."""
+    if len(text) > most:
+        raise Refused(Code.LIMIT, f"{what} may have {most:,} characters, and this has {len(text):,}. Shorten it.")
+    return unicodedata.normalize("NFC", _plain(" ".join(text.split()), what))
+
+
+def _plain(text: str, what: str) -> str:
+    if has_controls(text):
+        raise Refusal(f"{what} holds a control character. Type it again as plain text.")
+    return text

@@ -1,0 +1,148 @@
+"""Requests that change nothing.
+
+Each takes what it needs from the battle at once, and returns the costly rest as work for another thread, which
+reads only values that never change.
+"""
+
+from collections.abc import Callable
+from functools import singledispatch
+from itertools import pairwise
+
+import fogline_protocol as wire
+from fogline_protocol import WHOLE_BOARD, Answer, Code, Past, Refused, Request, SceneSpan, TurnRolls
+from fogline_rules.plain import Refusal
+from fogline_server._battle import _entries as log
+from fogline_server._battle._access import acting_chair
+from fogline_server._battle._record import export_name, write_record, write_seen
+from fogline_server._battle._scene import Scene, Step
+from fogline_server._battle._seats import Who, find_faction
+from fogline_server._battle._sheets import Command, command_of, scene_of
+from fogline_server._battle._sight import chat_heard, chat_line, eyes_of, hears, look, proposal, spans, status
+from fogline_server._battle._state import Battle
+
+_STEPS_A_PAGE = 20
+
+
+@singledispatch
+def prepare(request: Request[Answer], battle: Battle, who: Who) -> Callable[[], Answer]:
+    """The work that answers a question which this link is permitted."""
+    raise NotImplementedError(type(request))
+
+
+@prepare.register
+def _check(request: wire.Check, battle: Battle, who: Who) -> Callable[[], Answer]:
+    side, units, partners = _command(battle, who, request.seat)
+    return lambda: wire.Checked(sheet=side.check(request.sheet, units, partners))
+
+
+@prepare.register
+def _options(request: wire.AskOptions, battle: Battle, who: Who) -> Callable[[], Answer]:
+    side, units, partners = _command(battle, who, request.seat)
+    return lambda: wire.Offered(options=side.options(request.draft, request.line, units, partners))
+
+
+@prepare.register
+def _odds(request: wire.AskOdds, battle: Battle, who: Who) -> Callable[[], Answer]:
+    side, units, partners = _command(battle, who, request.seat)
+    return lambda: wire.Quoted(odds=side.odds(request.draft, request.line, units, partners))
+
+
+def _command(battle: Battle, who: Who, seat: str | None) -> Command:
+    chair = acting_chair(battle, who, seat)
+    return command_of(battle, scene_of(battle, chair.faction), chair)
+
+
+@prepare.register
+def _history(request: wire.History, battle: Battle, who: Who) -> Callable[[], Answer]:
+    number = status(battle, who).moment.scene if request.scene is None else request.scene
+    span = next((span for span in spans(battle, who) if span.scene == number), None)
+    if not span:
+        raise Refusal(f"This link has no turn of scene {number} to show yet.")
+    turn = span.last_turn if request.turn is None else request.turn
+    if not span.first_turn <= turn <= span.last_turn:
+        raise Refusal(f"This link has no turn {turn} to show: ask for one from {span.first_turn} to {span.last_turn}.")
+    return _past(battle, span, turn, _eyes(battle, who, battle.scenes[number], request.eyes))
+
+
+def _eyes(battle: Battle, who: Who, scene: Scene, asked: str | None) -> str | None:
+    own = eyes_of(battle, who)
+    if asked is None or asked == own:
+        # Once the battle is over, a faction can look at a flash point in which it had no eyes.
+        stranger = battle.over and scene.commanders and own not in scene.commanders
+        return WHOLE_BOARD if stranger else own
+    if who.role != "gm" and not battle.over:
+        raise Refused(Code.FORBIDDEN, "Until the battle is over, only the GM can look through other eyes.")
+    return asked if asked == WHOLE_BOARD else find_faction(scene.scenario, asked)
+
+
+def _past(battle: Battle, span: SceneSpan, turn: int, eyes: str | None) -> Callable[[], Past]:
+    scene = battle.scenes[span.scene]
+    step = scene.step_at(turn)
+    # To a late gallery, the orders of its latest turn are still pending.
+    played = scene.orders_in(turn) if turn < span.last_turn else {}
+    orders = {faction: sheet for faction, sheet in played.items() if eyes in (faction, WHOLE_BOARD)}
+    return lambda: Past(scene=span.scene, view=look(step.load(), eyes), orders=orders)
+
+
+@prepare.register
+def _read_chat(request: wire.ReadChat, battle: Battle, who: Who) -> Callable[[], Answer]:
+    heard = chat_heard(battle, who)
+    stop = len(heard) if request.before is None else min(len(heard), request.before - 1)
+    lines = tuple(chat_line(index + 1, heard[index]) for index in range(max(0, stop - request.most), stop))
+    return lambda: wire.ChatPage(lines=lines)
+
+
+@prepare.register
+def _read_rolls(request: wire.ReadRolls, battle: Battle, who: Who) -> Callable[[], Answer]:
+    # A record that was hosted again had another seed before, which only `verify` can follow.
+    steps = [
+        (scene.number, before, step)
+        for scene in battle.scenes
+        for before, step in pairwise([None, *scene.steps])
+        if step and step.dice.seed == battle.seed
+    ]
+    stop = request.offset + _STEPS_A_PAGE
+
+    def page() -> Answer:
+        turns = (_rolled(*step) for step in steps[request.offset : stop])
+        return wire.RollsPage(turns=tuple(t for t in turns if t.rolls), next=stop if stop < len(steps) else None)
+
+    return page
+
+
+def _rolled(scene: int, before: Step | None, step: Step) -> TurnRolls:
+    """A position lists all the rolls of its turn, of which those of the position before may have had other dice."""
+    position, earlier = step.load(), before.load() if before else None
+    old = len(earlier.rolls) if earlier and earlier.rolled_in == position.rolled_in else 0
+    return TurnRolls(scene, position.rolled_in, step.dice.salt, position.rolls[old:])
+
+
+@prepare.register
+def _proposal(request: wire.AskProposal, battle: Battle, who: Who) -> Callable[[], Answer]:
+    if battle.scene is battle.main:
+        raise Refusal("No flash point is being played, so there is nothing to propose.")
+    edits = proposal(battle)
+    return lambda: wire.Proposal(edits=edits)
+
+
+def prepare_export(battle: Battle, who: Who, about: wire.About) -> Callable[[], wire.ExportPage]:
+    """The whole of a link's export, as one page: the record if it may have that, or else what it has seen."""
+    if battle.over or who.role == "gm":
+        entries = [entry for entry in battle.log if not isinstance(entry, log.Spoke) or hears(battle, who, entry)]
+        return lambda: wire.ExportPage(file_name=export_name(about), text=write_record(about, entries), next=None)
+    eyes = eyes_of(battle, who)
+    turns = [(span, turn) for span in spans(battle, who) for turn in range(span.first_turn, span.last_turn + 1)]
+    pasts = [_past(battle, span, turn, eyes) for span, turn in turns]
+    chat = [chat_line(n, said) for n, said in enumerate(chat_heard(battle, who), 1)]
+    return lambda: wire.ExportPage(
+        file_name=export_name(about, who.faction or who.role),
+        text=write_seen(about, (past() for past in pasts), chat),
+        next=None,
+    )
+
+
+def prepare_bot_sheet(battle: Battle, seat: str) -> Callable[[], str]:
+    """What a bot would seal for a seat now."""
+    side, units, partners = _command(battle, Who("", "gm"), seat)
+    seed = battle.seed_hash
+    return lambda: side.bot_sheet(seed, units, partners)

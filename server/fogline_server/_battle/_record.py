@@ -1,0 +1,145 @@
+"""Exports, as JSON Lines: a heading, the items, and an end.
+
+Every line is `{"sum": …, "item": …}`. A sum covers its item and the sum before it, so a line that was changed,
+lost or moved is found by its number. That shows damage; only `verify`, by playing the turns again, shows forgery.
+"""
+
+import hashlib
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Literal, TypeVar
+
+import msgspec
+from msgspec import Raw, Struct
+
+from fogline_protocol import About, ChatLine, Past, Said
+from fogline_rules.plain import Refusal
+from fogline_server._battle._entries import LOG_VERSION, Entry, decode_entry, encode_entry
+from fogline_server._battle._state import Battle
+
+_END = b'{"end":true}'
+_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"sum"\s*:')
+_Item = TypeVar("_Item")
+
+
+class _Line(Struct):
+    sum: str
+    item: Raw
+
+
+class _Version(Struct):
+    fogline: int
+
+
+class _Heading(_Version):
+    holds: Literal["record", "seen"]
+    about: About
+
+
+class Record(Struct, frozen=True):
+    """A battle's whole log. The entry at index `n` stood on line `n + 2` of the file."""
+
+    about: About
+    entries: list[Entry]
+
+
+class Seen(Struct, frozen=True):
+    """What one link had seen of a battle that was not yet over."""
+
+    about: About
+    turns: list[Past]
+    chat: list[ChatLine]
+
+
+def export_name(about: About, eyes: str = "") -> str:
+    words = re.findall(r"[^\W_]+", f"{about.name} {eyes}".lower())
+    return f"{'-'.join(words) or 'battle'}.fogline"
+
+
+def write_record(about: About, entries: Iterable[Entry]) -> str:
+    return _write(_Heading(LOG_VERSION, "record", about), map(encode_entry, entries))
+
+
+def write_seen(about: About, turns: Iterable[Past], chat: Sequence[ChatLine]) -> str:
+    items = [*map(msgspec.json.encode, turns), *(msgspec.json.encode(Said(line=line)) for line in chat)]
+    return _write(_Heading(LOG_VERSION, "seen", about), items)
+
+
+def _write(heading: _Heading, items: Iterable[bytes]) -> str:
+    lines, total = [], ""
+    for item in (msgspec.json.encode(heading), *items, _END):
+        total = _sum(total, item)
+        lines.append(msgspec.json.encode(_Line(total, Raw(item))).decode() + "\n")
+    return "".join(lines)
+
+
+def _sum(before: str, item: bytes) -> str:
+    return hashlib.sha256(before.encode() + item).hexdigest()[:16]
+
+
+def is_export(start: bytes) -> bool:
+    """Whether a file that starts with these bytes is meant for an export, and not for a scenario."""
+    return _START.match(start) is not None
+
+
+def read_export(data: bytes, file_name: str) -> Record | Seen:
+    if not is_export(data):
+        raise Refusal(f"{file_name} is not a Fogline record. `fogline export FILE` writes one.")
+    first, *items = _items(data, file_name)
+    with _reading(file_name, 1):
+        if msgspec.json.decode(first, type=_Version).fogline > LOG_VERSION:
+            raise Refusal(f"{file_name} was written by a newer Fogline. Upgrade to read it.")
+        heading = msgspec.json.decode(first, type=_Heading)
+    if heading.holds == "record":
+        return Record(heading.about, _decoded(items, decode_entry, file_name))
+    seen: list[Past | Said] = _decoded(items, msgspec.json.Decoder(Past | Said).decode, file_name)
+    turns = [item for item in seen if isinstance(item, Past)]
+    return Seen(heading.about, turns, [item.line for item in seen if isinstance(item, Said)])
+
+
+def read_record(data: bytes, file_name: str) -> Record:
+    """A record whose entries are known to make up a battle."""
+    record = read_export(data, file_name)
+    if isinstance(record, Seen):
+        raise Refusal(
+            f"{file_name} holds only what one link had seen. Export it with the GM's link, or once the battle is over."
+        )
+    with _reading(file_name, 2):
+        battle = Battle(record.entries[:1])
+    for number, entry in enumerate(record.entries[1:], 3):
+        with _reading(file_name, number):
+            battle.apply(entry)
+    with _reading(file_name, len(record.entries) + 1):
+        battle.scene.position.whole_view()
+    return record
+
+
+def _items(data: bytes, file_name: str) -> list[bytes]:
+    items, total = [], ""
+    for number, text in enumerate(data.removeprefix(b"\xef\xbb\xbf").strip().splitlines(), 1):
+        with _reading(file_name, number):
+            line = msgspec.json.decode(text, type=_Line)
+        items.append(bytes(line.item))
+        total = _sum(total, items[-1])
+        if line.sum != total:
+            raise Refusal(f"{file_name}, line {number}: this line was changed, or one before it lost. Export it again.")
+    if len(items) < 2 or items[-1] != _END:
+        raise Refusal(f"{file_name} is cut off after line {len(items)}. Copy or export it again.")
+    return items[:-1]
+
+
+def _decoded(items: list[bytes], decode: Callable[[bytes], _Item], file_name: str) -> list[_Item]:
+    decoded = []
+    for number, item in enumerate(items, 2):
+        with _reading(file_name, number):
+            decoded.append(decode(item))
+    return decoded
+
+
+@contextmanager
+def _reading(file_name: str, line: int) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, LookupError, RecursionError, msgspec.DecodeError):
+        raise Refusal(f"{file_name}, line {line}: this line is damaged or cut off. Copy or export it again.") from None

@@ -1,0 +1,79 @@
+"""How a battle begins: from a scenario, or from a record that is hosted again."""
+
+import hashlib
+from collections.abc import Sequence
+
+import msgspec
+from msgspec import Raw, Struct
+
+from fogline_rules.core import Dice, Position, Scenario, dump_scenario
+from fogline_rules.plain import Refusal
+from fogline_server._battle import _entries as log
+from fogline_server._battle._clerk import Clerk, holding
+from fogline_server._battle._clock import Countdown
+from fogline_server._battle._seats import find_faction
+from fogline_server._battle._sheets import side_of
+from fogline_server._battle._state import Battle
+
+
+class Terms(Struct, frozen=True, kw_only=True):
+    """What the host chooses for a new battle. A `seed` that is given can be guessed, and is flagged to everyone."""
+
+    seed: str | None = None
+    bots: tuple[str, ...] = ()
+    deadline: str = "off"
+    paused: bool = False
+    has_gm: bool = True
+    gm_plays: str | None = None
+    gallery_delay: int = 0
+
+
+def stored_scenario(scenario: Scenario) -> Raw:
+    """A scenario as the log holds it, on one line."""
+    return Raw(msgspec.json.format(dump_scenario(scenario), indent=-1))
+
+
+def begin(scenario: Scenario, terms: Terms, random_seed: bytes, now: float) -> Battle:
+    if not terms.has_gm and (terms.gm_plays or terms.paused):
+        raise Refusal("With --no-gm there is no GM to play a side or to start the clock. Leave one of them out.")
+    seed = _seed(terms, random_seed)
+    opened = log.Opened(
+        time=now,
+        scenario=stored_scenario(scenario),
+        seed=seed.hex(),
+        seed_chosen=terms.seed is not None,
+        has_gm=terms.has_gm,
+        gm_plays=terms.gm_plays and find_faction(scenario, terms.gm_plays),
+    )
+    position = Position.open(scenario, Dice(seed))
+    battle = Battle([holding(opened, position)], position)
+    _agree(Clerk(battle, now), terms)
+    return battle
+
+
+def begin_again(entries: Sequence[log.Entry], terms: Terms, random_seed: bytes, now: float) -> Battle:
+    """Whoever holds a record knows its seed, so the turns to come get a new one."""
+    battle = Battle(entries)
+    if terms.gm_plays or not terms.has_gm:
+        raise Refusal("A record keeps the GM that it had. Host it without --gm-plays and --no-gm.")
+    if not battle.over:
+        clerk = Clerk(battle, now)
+        clerk.restart(last_alive=0.0)
+        clerk.note(log.Reseeded(seed=_seed(terms, random_seed).hex(), seed_chosen=terms.seed is not None))
+        _agree(clerk, terms)
+    return battle
+
+
+def _seed(terms: Terms, random_seed: bytes) -> bytes:
+    return random_seed if terms.seed is None else hashlib.sha256(terms.seed.encode(errors="replace")).digest()
+
+
+def _agree(clerk: Clerk, terms: Terms) -> None:
+    battle = clerk.battle
+    for faction in terms.bots:
+        for chair in side_of(battle, find_faction(battle.scenario, faction)):
+            clerk.note(log.SeatSet(seat=chair.id, to="bot"))
+    if terms.gallery_delay:
+        clerk.note(log.GallerySet(delay=terms.gallery_delay))
+    if countdown := Countdown.of(terms.deadline, clerk.now, waiting=terms.paused):
+        clerk.time(countdown)

@@ -1,0 +1,99 @@
+"""How `host` and `links` print the links of battles."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from fogline_protocol import Invitation
+from fogline_rules.plain import printable
+from fogline_server._battle import GRACE, Battle
+from fogline_server._output import print_json
+
+_PURPOSES = {
+    "player": "plays {faction}",
+    "gm": "sees everything: keep it to yourself",
+    "playing-gm": "plays {faction} and runs the clock: keep it to yourself",
+    "spectator": "safe to post anywhere",
+    "gallery": "sees the whole board: not for players",
+    "follower": "sees what {faction} sees",
+}
+
+
+class Links(Struct, frozen=True):
+    """A faction's link is that of its first seat."""
+
+    gm: str | None
+    spectator: str
+    gallery: str | None
+    factions: dict[str, str]
+    seats: dict[str, str]
+    followers: dict[str, str]
+
+    @classmethod
+    def of(cls, invitations: Sequence[Invitation]) -> "Links":
+        by_role = {each.role: each.link for each in invitations}
+        players = [each for each in invitations if each.role == "player"]
+        factions: dict[str, str] = {}
+        for player in players:
+            factions.setdefault(str(player.faction), player.link)
+        return cls(
+            gm=by_role.get("gm") or by_role.get("playing-gm"),
+            spectator=by_role["spectator"],
+            gallery=by_role.get("gallery"),
+            factions=factions,
+            seats={str(player.seat): player.link for player in players},
+            followers={str(each.faction): each.link for each in invitations if each.role == "follower"},
+        )
+
+
+class Listing(Struct, frozen=True):
+    """A battle and its links, if they are to be shown. `bots` are the seats that need no invitation."""
+
+    id: str
+    name: str
+    turn: int
+    over: bool
+    seed_hash: str
+    clock: str
+    bots: tuple[str, ...]
+    invitations: tuple[Invitation, ...]
+
+    @classmethod
+    def of(cls, battle_id: str, battle: Battle, invitations: tuple[Invitation, ...]) -> "Listing":
+        bots = tuple(chair.id for chair in battle.chairs.values() if chair.away == "bot")
+        name, turn = battle.scenario.name, battle.main.turn
+        return cls(battle_id, name, turn, battle.over, battle.seed_hash, _clock(battle), bots, invitations)
+
+
+def _clock(battle: Battle) -> str:
+    countdown = battle.countdown
+    if not countdown:
+        return "No deadline."
+    if countdown.waiting or battle.paused:
+        return f"Deadline {countdown.every}, which waits for `fogline gm resume`."
+    if not battle.opened.has_gm and not countdown.is_long:
+        return f"Deadline {countdown.every}; a restart adds {GRACE // 60} minutes."
+    return f"Deadline {countdown.every}."
+
+
+def print_listings(listings: Sequence[Listing], *, as_json: bool) -> None:
+    if as_json:
+        print_json({"battles": [_for_scripts(listing) for listing in listings]})
+    elif listings:
+        print(printable("\n".join(line for listing in listings for line in _for_people(listing))), flush=True)
+    else:
+        print("No battle is under way. `fogline host SCENARIO` starts one.", flush=True)
+
+
+def _for_scripts(listing: Listing) -> dict[str, object]:
+    facts = {"id": listing.id, "name": listing.name, "turn": listing.turn, "seed_hash": listing.seed_hash}
+    return {**facts, "links": Links.of(listing.invitations)} if listing.invitations else {**facts}
+
+
+def _for_people(listing: Listing) -> list[str]:
+    state = "over" if listing.over else f"turn {listing.turn}. {listing.clock}"
+    lines = ["", f"{listing.name}: {state}", f"The hash of its dice seed is {listing.seed_hash}", ""]
+    for each in listing.invitations:
+        purpose = "a bot " + _PURPOSES[each.role] if each.seat in listing.bots else _PURPOSES[each.role]
+        lines += [f"  {each.name} ({purpose.format(faction=each.faction)})", f"    {each.link}"]
+    return lines if listing.invitations else [*lines, "  `fogline links` prints its links."]

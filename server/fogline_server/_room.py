@@ -1,0 +1,240 @@
+"""One battle as it is served: its queue, its links, its sockets and its alarm.
+
+Whatever reads or changes the battle holds the queue, and a change holds it until it is stored or rolled back.
+So nothing that is not yet stored can be shown.
+"""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import Callable
+from concurrent.futures import Executor
+from typing import NamedTuple, TypeVar
+
+import fogline_protocol as wire
+from fogline_protocol import Answer, Code, Link, Refused, Request
+from fogline_server import _battle as life
+from fogline_server._audience import Audience, Peer, send_to_all
+from fogline_server._battle import Battle, Clerk, Entry, Who
+from fogline_server._settings import Settings
+from fogline_server._store import Change, Store
+
+_logger = logging.getLogger("fogline")
+_Result = TypeVar("_Result")
+
+_SECONDS_TO_RETRY = 5.0
+_REPLACED = "This seat has been given a new link, and this one is dead. Ask the GM."
+
+
+class House(NamedTuple):
+    """What the rooms of one server share. `thinker` runs options, odds and history, off the loop and the queue."""
+
+    settings: Settings
+    store: Store
+    thinker: Executor
+    address: str
+
+
+def holder_of(tokens: dict[str, str], token: str) -> str | None:
+    offered = token.encode()
+    return next((holder for holder, known in tokens.items() if secrets.compare_digest(known.encode(), offered)), None)
+
+
+def bad_link() -> Refused:
+    """The same for an unknown battle as for an unknown token."""
+    return Refused(Code.BAD_LINK, "This link opens no battle here: it is wrong, or was replaced. Ask the GM for yours.")
+
+
+class Room:
+    def __init__(self, house: House, battle_id: str, battle: Battle, tokens: dict[str, str]) -> None:
+        self.id = battle_id
+        self.battle = battle
+        self.about = life.about(battle, battle_id)
+        self._house = house
+        self._settings = house.settings
+        self._sources = house.settings.sources
+        self._tokens = tokens
+        self._queue = asyncio.Lock()
+        self._audiences: dict[str, Audience] = {}
+        self._announced: wire.Status | None = None
+        self._cancel_alarm: Callable[[], None] | None = None
+        self._errands: set[asyncio.Task[None]] = set()
+        self._closed = False
+
+    def invitations(self, asker: Who | None = None) -> tuple[wire.Invitation, ...]:
+        links = {holder: str(Link(self._house.address, self.id, token)) for holder, token in self._tokens.items()}
+        return life.invitations(self.battle, asker, links)
+
+    async def open(self, last_alive: float | None = None) -> None:
+        """Start keeping time. `last_alive` is when the server that held this battle before was last running."""
+        async with self._queue:
+            if last_alive is not None:
+                await self._change(lambda clerk: clerk.restart(last_alive))
+            self._announce()
+            self._set_alarm()
+
+    async def close(self) -> None:
+        self._closed = True
+        self._set_alarm()
+        await asyncio.gather(*self._errands)
+
+    # A socket's requests
+
+    async def join(self, peer: Peer, request: wire.Join) -> Who:
+        async with self._queue:
+            holder = holder_of(self._tokens, request.token)
+            if holder is None:
+                raise bad_link()
+            who = self.battle.cast[holder]
+            audience = self._audiences.get(holder)
+            if audience is None:
+                known = life.knowledge(self.battle, who, {who.seat or "", *self._connected()})
+                audience = self._audiences[holder] = Audience(who, known)
+                if who.seat:
+                    self._publish()
+            audience.tell()
+            audience.peers.add(peer)
+            now, limits = self._sources.now(), self._settings.limits
+            peer.send(wire.Welcome(re=request.id, now=now, limits=limits, about=self.about, **audience.known._asdict()))
+            return who
+
+    async def leave(self, peer: Peer, who: Who) -> None:
+        async with self._queue:
+            audience = self._audiences.get(who.id)
+            if audience and peer in audience.peers:
+                audience.peers.remove(peer)
+                if not audience.peers:
+                    del self._audiences[who.id]
+                    self._publish()
+
+    async def write(self, peer: Peer, who: Who, request: wire.Write) -> None:
+        async with self._queue:
+            self._admit(peer, who)
+            # A deadline that has passed comes before this request, however late its alarm is.
+            await self._resolve_if_due()
+            await self._change(lambda clerk: life.act(clerk, who, request, self._settings.limits), who.id, request.key)
+
+    async def ask(self, peer: Peer, who: Who, request: Request[Answer]) -> Answer:
+        async with self._queue:
+            self._admit(peer, who)
+            life.permit(self.battle, who, request)
+            if isinstance(request, wire.AskInvitations):
+                return wire.Invitations(invitations=self.invitations(who))
+            work = life.prepare(request, self.battle, who)
+        return await self._think(work)
+
+    async def export(self, peer: Peer, who: Who, request: wire.Export) -> wire.ExportPage:
+        async with self._queue:
+            self._admit(peer, who)
+            life.permit(self.battle, who, request)
+            if who.role == "gm" and not self.battle.over:
+                await self._change(lambda clerk: clerk.record(life.Exported()), who.id)
+            work = life.prepare_export(self.battle, who, self.about)
+        return await self._think(work)
+
+    async def bot_sheet(self, seat: str) -> str:
+        """What a bot would seal for a seat now, from that seat's view."""
+        async with self._queue:
+            work = life.prepare_bot_sheet(self.battle, seat)
+        return await self._think(work)
+
+    def _admit(self, peer: Peer, who: Who) -> None:
+        if who.id not in self._audiences or peer not in self._audiences[who.id].peers:
+            raise Refused(Code.REPLACED, _REPLACED)
+
+    async def _think(self, work: Callable[[], _Result]) -> _Result:
+        return await asyncio.get_running_loop().run_in_executor(self._house.thinker, work)
+
+    # Changes, with the queue held
+
+    async def _change(self, deed: Callable[[Clerk], None], by: str = "", key: str = "") -> None:
+        """Do something and whatever follows from it, store all that, and only then tell anyone."""
+        battle, stored = self.battle, len(self.battle.log)
+        clerk = Clerk(battle, self._sources.now(), by, key)
+
+        def work() -> None:
+            deed(clerk)
+            clerk.catch_up(self._settings.bot_pace)
+
+        try:
+            if battle.has_bots:
+                await asyncio.to_thread(work)
+            else:
+                work()
+            entries = battle.log[stored:]
+            if not entries:
+                return
+            reseated = (e.seat for e in entries if isinstance(e, life.SeatSet) and e.changes_hands)
+            tokens = {life.seat_link(seat): self._sources.token() for seat in reseated}
+            await self._house.store.commit(Change(self.id, self.about.name, stored, entries, tokens, battle.over))
+        except Exception:
+            if len(battle.log) > stored:
+                self.battle = Battle(battle.log[:stored])
+            raise
+        self._replace_links(tokens)
+        self._set_alarm()
+        self._publish()
+        self._relay(entries)
+        self._announce()
+
+    def _replace_links(self, tokens: dict[str, str]) -> None:
+        self._tokens |= tokens
+        for holder in tokens.keys() & self._audiences.keys():
+            for peer in self._audiences.pop(holder).peers:
+                peer.dismiss(Refused(Code.REPLACED, _REPLACED))
+
+    def _connected(self) -> set[str]:
+        return {audience.who.seat for audience in self._audiences.values() if audience.who.seat}
+
+    def _publish(self) -> None:
+        connected = self._connected()
+        # Players first: a crowd of watchers must not keep them waiting.
+        for audience in sorted(self._audiences.values(), key=lambda audience: len(audience.peers)):
+            try:
+                audience.learn(life.knowledge(self.battle, audience.who, connected))
+            except Exception:
+                _logger.exception("Battle %s could not be shown to its %s", self.id, audience.who.role)
+
+    def _relay(self, entries: list[Entry]) -> None:
+        for said in entries:
+            if isinstance(said, life.Spoke):
+                for audience in self._audiences.values():
+                    if life.hears(self.battle, audience.who, said):
+                        n = len(life.chat_heard(self.battle, audience.who))
+                        send_to_all(audience.peers, wire.Said(line=life.chat_line(n, said)))
+
+    def _announce(self) -> None:
+        if not self._settings.listeners:
+            return
+        status = life.status(self.battle, self.battle.cast[life.SPECTATOR])
+        if status != self._announced:
+            self._announced = status
+            for listener in self._settings.listeners:
+                asyncio.get_running_loop().call_soon(listener, self.about, status)
+
+    # Time
+
+    async def _resolve_if_due(self) -> None:
+        due = life.next_due(self.battle, self._settings.bot_pace)
+        if due and due.at <= self._sources.now():
+            await self._change(lambda clerk: None)
+
+    def _set_alarm(self, not_before: float = 0.0) -> None:
+        if self._cancel_alarm:
+            self._cancel_alarm()
+        due = None if self._closed else life.next_due(self.battle, self._settings.bot_pace)
+        self._cancel_alarm = due and self._sources.wake_by(max(due.at, not_before), self._ring)
+
+    def _ring(self) -> None:
+        errand = asyncio.create_task(self._wake())
+        self._errands.add(errand)
+        errand.add_done_callback(self._errands.discard)
+
+    async def _wake(self) -> None:
+        async with self._queue:
+            try:
+                await self._resolve_if_due()
+            except Refused:
+                self._set_alarm(not_before=self._sources.now() + _SECONDS_TO_RETRY)
+            else:
+                self._set_alarm()

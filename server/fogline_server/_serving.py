@@ -1,0 +1,99 @@
+"""Putting a server together, and taking it down again."""
+
+import asyncio
+import errno
+import logging
+import socket
+from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from websockets.asyncio.server import Server, ServerConnection, serve
+from websockets.typing import Subprotocol
+
+from fogline_protocol import CODECS
+from fogline_rules.plain import Refusal
+from fogline_server._host import Host
+from fogline_server._http import battle_in, respond
+from fogline_server._room import House
+from fogline_server._settings import Settings
+from fogline_server._store import open_store
+from fogline_server._visit import Visit, largest_read
+
+# Room for every client of a full house to come back at once.
+_BACKLOG = 2048
+_SECONDS_TO_CLOSE = 2
+
+# At DEBUG the library logs frames, tokens and all, and at ERROR every stranger who knocks at the port.
+_socket_logger = logging.getLogger("fogline.sockets")
+_socket_logger.setLevel(logging.CRITICAL)
+
+
+@asynccontextmanager
+async def serving(settings: Settings) -> AsyncIterator[Host]:
+    """Serve every battle of a database for as long as the block lasts."""
+    async with AsyncExitStack() as stack:
+        listener = stack.enter_context(_listen(settings.bind, settings.port))
+        port = listener.getsockname()[1]
+        store = await stack.enter_async_context(open_store(settings.database))
+        thinker = stack.enter_context(ThreadPoolExecutor(2, "fogline-thinker"))
+        address = (settings.public_url or _address(settings.bind, port)).rstrip("/")
+        host = Host(House(settings, store, thinker, address), port)
+        await host.resume()
+        stack.push_async_callback(host.close)
+        stack.callback(asyncio.create_task(host.keep_alive()).cancel)
+        stack.push_async_callback(_stop, await _open_doors(host, settings, listener))
+        yield host
+
+
+def _listen(bind: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in bind else socket.AF_INET
+    try:
+        return socket.create_server((bind, port), family=family, backlog=_BACKLOG, dualstack_ipv6=bind == "::")
+    except (OSError, OverflowError, TypeError, ValueError) as fault:
+        code = getattr(fault, "errno", None)
+    if code == errno.EADDRINUSE:
+        raise Refusal(f"Port {port} is in use, perhaps by another `fogline host`. Stop that, or give another --port.")
+    if code == errno.EACCES:
+        raise Refusal(f"You are not allowed to listen on port {port}. Give a --port above 1023.")
+    raise Refusal(f"This machine cannot listen on {bind}, port {port}. Give --bind one of its addresses, or 0.0.0.0.")
+
+
+def _address(bind: str, port: int) -> str:
+    name = socket.gethostname() if bind in ("", "0.0.0.0", "::") else bind
+    return f"http://[{name}]:{port}" if ":" in name else f"http://{name}:{port}"
+
+
+def _open_doors(host: Host, settings: Settings, listener: socket.socket) -> Server:
+    async def visit(connection: ServerConnection) -> None:
+        battle_id = connection.request and battle_in(connection.request)
+        try:
+            await Visit(connection, settings.limits).run(host, battle_id or "")
+        except Exception:
+            logging.getLogger("fogline").exception("A connection to battle %s failed", battle_id)
+            connection.transport.abort()
+
+    return serve(
+        visit,
+        sock=listener,
+        backlog=_BACKLOG,
+        subprotocols=[Subprotocol(name) for name in CODECS],
+        process_request=lambda _, request: respond(settings.site, request),
+        compression="deflate" if settings.compress else None,
+        server_header=None,
+        open_timeout=settings.limits.seconds_to_join,
+        close_timeout=_SECONDS_TO_CLOSE,
+        max_size=largest_read(settings.limits.message_bytes),
+        logger=_socket_logger,
+    )
+
+
+async def _stop(server: Server) -> None:
+    server.close()
+    try:
+        await asyncio.wait_for(server.wait_closed(), _SECONDS_TO_CLOSE)
+    except TimeoutError:
+        # Closing hangs on a client that does not read.
+        for connection in list(server.all_connections):
+            connection.transport.abort()
+        await server.wait_closed()

@@ -1,0 +1,58 @@
+"""What a server is given at its start."""
+
+import asyncio
+import secrets
+import string
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from fogline_protocol import TOKEN_LENGTH, About, Limits, Status
+
+DEFAULT_PORT = 8470
+
+Site = Mapping[str, tuple[bytes, Mapping[str, str]]]
+"""The body and headers of each static file, by its path from the server's root. `/b/` is every battle's page."""
+
+Listener = Callable[[About, Status], None]
+"""Told a battle's public facts as it is opened, and whenever a change to them has been stored. It must not block."""
+
+# The loop's clock stands still while a laptop sleeps, so a long wait is broken up to look at the real one.
+_LONGEST_WAIT = 30.0
+
+
+class Sources:
+    """Time and chance, all that a server takes from the world beside its sockets and database. Tests replace them."""
+
+    def now(self) -> float:
+        return time.time()
+
+    def wake_by(self, when: float, callback: Callable[[], None]) -> Callable[[], None]:
+        """Call back at that time, or perhaps before. Returns a function that cancels this."""
+        return asyncio.get_running_loop().call_later(min(when - self.now(), _LONGEST_WAIT), callback).cancel
+
+    def battle_id(self) -> str:
+        return secrets.token_hex(6)
+
+    def token(self) -> str:
+        # Letters and digits only, since a chat program may take `_` or `-` for markup or for the end of a link.
+        return "".join(secrets.choice(string.ascii_letters + string.digits) for _ in range(TOKEN_LENGTH))
+
+    def seed(self) -> bytes:
+        return secrets.token_bytes(32)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """`public_url` is what links start with, if not the address bound. `bot_pace` is the seconds to a bots' turn."""
+
+    database: str | None = None
+    bind: str = "127.0.0.1"
+    port: int = DEFAULT_PORT
+    public_url: str | None = None
+    limits: Limits = field(default_factory=Limits)
+    compress: bool = False
+    bot_pace: float = 1.0
+    site: Site = field(default_factory=dict)
+    listeners: Sequence[Listener] = ()
+    sources: Sources = field(default_factory=Sources)

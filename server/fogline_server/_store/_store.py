@@ -1,0 +1,84 @@
+"""The database as the event loop uses it: on a thread of its own, with commits grouped."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, asynccontextmanager
+from functools import partial
+from typing import TypeVar
+
+from sqlalchemy.exc import DBAPIError
+
+from fogline_protocol import Code, Refused
+from fogline_server._store._database import Change, Database, LastRun, open_database
+
+_logger = logging.getLogger("fogline")
+_Result = TypeVar("_Result")
+
+
+class Store:
+    def __init__(self, database: Database, thread: ThreadPoolExecutor) -> None:
+        self._database = database
+        self._thread = thread
+        self._waiting: list[tuple[Change, asyncio.Future[str | None]]] = []
+        self._writer: asyncio.Task[None] | None = None
+
+    async def call(self, work: Callable[[Database], _Result]) -> _Result:
+        return await asyncio.get_running_loop().run_in_executor(self._thread, work, self._database)
+
+    async def commit(self, change: Change) -> None:
+        """Returns once the change is on the disk. Those that come while one commit is under way share the next."""
+        stored: asyncio.Future[str | None] = asyncio.get_running_loop().create_future()
+        self._waiting.append((change, stored))
+        self._writer = self._writer or asyncio.create_task(self._write_all())
+        if fault := await asyncio.shield(stored):
+            message = f"The server could not save that ({fault}), so nothing was done. Tell its host, and try again."
+            raise Refused(Code.NOT_STORED, message)
+
+    async def mark_alive(self, run: LastRun) -> None:
+        """If this fails, a restart only gives the players more time."""
+        await self.call(lambda database: _fault_of(partial(database.mark_alive, run)))
+
+    async def _write_all(self) -> None:
+        while self._waiting:
+            group, self._waiting = self._waiting, []
+            faults = await self.call(partial(_write_group, [change for change, _ in group]))
+            for (_, stored), fault in zip(group, faults, strict=True):
+                stored.set_result(fault)
+        self._writer = None
+
+
+def _write_group(changes: Sequence[Change], database: Database) -> list[str | None]:
+    fault = _fault_of(partial(database.write, changes))
+    if fault and len(changes) > 1:
+        # One battle's change must not bring down the others'.
+        return [_fault_of(partial(database.write, [change])) for change in changes]
+    return [fault] * len(changes)
+
+
+def _fault_of(write: Callable[[], None]) -> str | None:
+    try:
+        write()
+    except DBAPIError as fault:
+        # Later lines of a driver's message may quote the row.
+        reason = str(fault.orig).partition("\n")[0] or "a fault of its database"
+        _logger.error("The database refused a write: %s", reason)
+        return reason
+    except Exception:
+        _logger.exception("A write to the database failed")
+        return "a fault of its own"
+    return None
+
+
+@asynccontextmanager
+async def open_store(place: str | None) -> AsyncIterator[Store]:
+    loop, stack = asyncio.get_running_loop(), ExitStack()
+    with ThreadPoolExecutor(1, "fogline-store") as thread:
+        try:
+            database = await loop.run_in_executor(
+                thread, lambda: stack.enter_context(open_database(place, hosting=True))
+            )
+            yield Store(database, thread)
+        finally:
+            await loop.run_in_executor(thread, stack.close)

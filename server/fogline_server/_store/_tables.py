@@ -1,0 +1,52 @@
+"""The tables. A change here needs a migration, and a new `SCHEMA`."""
+
+from sqlalchemy import BigInteger, Double, LargeBinary, Text
+from sqlmodel import Field, SQLModel
+
+SCHEMA = "0001"
+"""The last migration's revision. Knowing it here spares importing alembic at most starts."""
+
+VERSION_TABLE = "fogline_version"
+
+
+class BattleRow(SQLModel, table=True):
+    """What is needed to list battles without reading their logs. `status` is `playing` or `over`."""
+
+    __tablename__ = "battle"
+
+    id: str = Field(primary_key=True, sa_type=Text)
+    name: str = Field(sa_type=Text)
+    status: str = Field(index=True, sa_type=Text)
+    started: float = Field(sa_type=Double)
+
+
+class EntryRow(SQLModel, table=True):
+    """One entry of a battle's log, as JSON, with its CRC-32. Rows are only ever added."""
+
+    __tablename__ = "entry"
+
+    battle: str = Field(primary_key=True, foreign_key="battle.id", sa_type=Text)
+    sequence: int = Field(primary_key=True)
+    version: int
+    checksum: int = Field(sa_type=BigInteger)
+    body: bytes = Field(sa_type=LargeBinary)
+
+
+class LinkRow(SQLModel, table=True):
+    """Tokens are kept apart from the log, so that no record can hold one."""
+
+    __tablename__ = "link"
+
+    battle: str = Field(primary_key=True, foreign_key="battle.id", sa_type=Text)
+    holder: str = Field(primary_key=True, sa_type=Text)
+    token: str = Field(sa_type=Text)
+
+
+class HostRow(SQLModel, table=True):
+    """The one row of the server: where its links point, and when it was last known to be running."""
+
+    __tablename__ = "host"
+
+    id: int = Field(default=1, primary_key=True)
+    address: str = Field(sa_type=Text)
+    alive_at: float = Field(sa_type=Double)
