@@ -32,3 +32,8 @@ $(READY): pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable ".[dev]"
 	touch $@
+
+.PHONY: rulebook playthroughs
+
+rulebook playthroughs: $(READY)
+	$(BIN)/python -m tests.golden.$@

@@ -9,6 +9,9 @@ from fogline_rules.plain import Cell, ReportLine
 
 _OWN, _ALLY, _CONTACT, _NOBODY = range(4)
 
+_Party = tuple[int, int | str]
+_Heading = tuple[int, _Party]
+
 
 class Eye:
     """One reader of a turn's report: a faction, or the GM, who owns and sees everything."""
@@ -19,7 +22,8 @@ class Eye:
         self._units = units
         self._listed: dict[str, int] = {}
         self._namesakes: Counter[str] = Counter()
-        self._lines: list[tuple[tuple[int, int, int], ReportLine]] = []
+        self._lines: list[tuple[_Heading, int, _Party, ReportLine]] = []
+        self._runs: Counter[_Heading] = Counter()
         self._meet()
 
     def owns(self, unit: Unit) -> bool:
@@ -43,18 +47,23 @@ class Eye:
         self._namesakes = Counter([unit.card.title for unit in friends])
 
     def _write(self, number: int, phase: str, text: str, about: Sequence[Unit], at: Cell | None) -> None:
-        rank = (number, _NOBODY, 0)
-        for unit in about:
-            if self.sees(unit):
-                rank = min(rank, (number, *self._rank(unit))) if rank[1] != _OWN else rank
+        parties: list[_Party] = [self._rank(unit) if self.sees(unit) else (_NOBODY, text) for unit in about]
+        first = next((party for party in parties if party[0] == _OWN), None) or min(parties, default=(_NOBODY, 0))
         if at is None:
             at = next((self._place(unit) for unit in reversed(about) if self.sees(unit)), None)
         if text.startswith("an unseen"):
             text = "A" + text[1:]
-        self._lines.append((rank, ReportLine(phase, text, at)))
+        other = next((party for party in parties if party[0] >= _CONTACT and party != first), None)
+        self._file((number, (_NOBODY, 0) if first[0] == _NOBODY else first), other, ReportLine(phase, text, at))
 
     def _write_of_contact(self, number: int, phase: str, text: str, contact: int, at: Cell) -> None:
-        self._lines.append(((number, _CONTACT, contact), ReportLine(phase, text, at)))
+        self._file((number, (_CONTACT, contact)), None, ReportLine(phase, text, at))
+
+    def _file(self, heading: _Heading, enemy: _Party | None, line: ReportLine) -> None:
+        """A unit's lines stay in the order they happened, but a run of them with enemies goes by those enemies."""
+        run = self._runs[heading] + (enemy is None)
+        self._runs[heading] = run + (enemy is None)
+        self._lines.append((heading, run, enemy or (_OWN, 0), line))
 
     def _rank(self, unit: Unit) -> tuple[int, int]:
         if self._lookout is None or unit.id in self._listed:
@@ -68,4 +77,4 @@ class Eye:
 
     def _report(self) -> tuple[ReportLine, ...]:
         """By phase, then by the reader's own units and labels, so that the order tells nothing of the enemy's list."""
-        return tuple([line for _, line in sorted(self._lines, key=lambda ranked: ranked[0])])
+        return tuple([filed[3] for filed in sorted(self._lines, key=lambda filed: filed[:3])])

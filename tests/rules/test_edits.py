@@ -1,0 +1,164 @@
+import json
+
+import pytest
+
+from fogline_rules.core import Dice, Position, read_scenario
+from fogline_rules.plain import (
+    AddUnit,
+    Defect,
+    GeneralFalls,
+    Lose,
+    Paint,
+    Refusal,
+    RemoveUnit,
+    Reveal,
+    SetFigure,
+    Tell,
+)
+
+DICE = Dice(b"edits")
+CARD = {"kind": "infantry", "rank": 3, "attack": "5d10", "defence": 20, "strength": 100, "troops": 100}
+CARD |= {"morale": 60, "skill": 40, "move": 4}
+
+
+@pytest.fixture
+def position():
+    units = [
+        {"id": "rifles", "faction": "red", "at": "C3"},
+        {"id": "truck", "faction": "red", "at": "B3", "traits": ["transport"], "capacity": 100},
+        {"id": "near", "faction": "blue", "at": "E3"},
+        {"id": "far", "faction": "blue", "at": "L12"},
+        {"id": "others", "faction": "green", "at": "A12"},
+    ]
+    scenario = {
+        "name": "Edits",
+        "ruleset": "ground-wars",
+        "map": {"size": [12, 12]},
+        "faction": [{"id": id, "command": 45, "special_orders": 2} for id in ("red", "blue", "green")],
+        "unit": [CARD | unit for unit in units],
+    }
+    return Position.open(read_scenario(json.dumps(scenario).encode(), "edits.json"), DICE).resolve({}, DICE)
+
+
+def after(position, *edits):
+    edited = position.edit(edits, DICE)
+    return Position.restore(edited.scenario, edited.dump())
+
+
+def test_the_gm_sets_a_figure_and_its_owner_is_told(position):
+    edited = after(position, SetFigure("Rifles", "Strength", "40"), SetFigure("rifles", "defense", 25))
+    assert (edited.units["rifles"].strength, edited.units["rifles"].card.defence, edited.turn) == (40, 25, 2)
+    assert "sets its Strength to 40" in str(edited.side("red").view().report)
+    assert position.units["rifles"].strength == 100
+
+
+def test_a_lower_full_figure_lowers_the_present_one(position):
+    assert after(position, SetFigure("rifles", "full-strength", 30)).units["rifles"].health() == (30, 30)
+
+
+@pytest.mark.parametrize(("key", "status"), [("strength", "destroyed"), ("morale", "scattered")])
+def test_a_loss_stops_at_nothing_and_takes_the_unit_off(position, key, status):
+    unit = after(position, Lose("rifles", key, 500)).units["rifles"]
+    assert (unit.status, unit.at, getattr(unit, key)) == (status, None, 0)
+
+
+def test_a_fallen_unit_can_be_brought_back(position):
+    fallen = after(position, SetFigure("rifles", "strength", 0))
+    with pytest.raises(Refusal, match="above 0 first"):
+        after(fallen, SetFigure("rifles", "at", "C3"))
+    assert after(fallen, SetFigure("rifles", "strength", 5), SetFigure("rifles", "at", "c4")).units["rifles"].fights
+
+
+def test_a_removed_carrier_sets_its_cargo_down(position):
+    aboard = position.resolve({"red": "rifles embark truck"}, DICE)
+    assert after(aboard, RemoveUnit("truck")).units["rifles"].at == "B3"
+    assert after(aboard, RemoveUnit("truck", home=True)).units["rifles"].status == "exited"
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        SetFigure("far", "at", "K11"),
+        SetFigure("near", "strength", 90),
+        SetFigure("near", "morale", 5),
+        SetFigure("blue", "special_orders", 0),
+        AddUnit({"id": "relief", "faction": "blue", "at": "J10", "template": "rifles"}),
+        RemoveUnit("far"),
+        Paint(("H8:J9",), "impassable"),
+        Reveal("far", "green"),
+        Defect("far", "green"),
+        GeneralFalls("blue"),
+        Tell("blue", "Hold on."),
+    ],
+    ids=repr,
+)
+def test_an_edit_that_a_faction_cannot_see_changes_nothing_in_its_view(position, edit):
+    edited = after(position, edit)
+    assert edited.whole_view() != position.whole_view()
+    assert edited.side("red").view() == position.side("red").view()
+    assert edited.public_view() == position.public_view()
+
+
+def test_changed_terrain_is_known_as_it_was_last_seen(position):
+    edited = after(position, Paint(("C4", "C7"), "~"))
+    assert [row[2] for row in edited.side("red").view().map.rows[3:7]] == ["~", ".", ".", "."]
+    moved = edited.resolve({"red": "rifles advance C7"}, DICE)
+    assert (moved.units["rifles"].at, moved.side("red").view().map.rows[6][2]) == ("B6", "~")
+    assert "impassable" in str(moved.side("red").view().report)
+
+
+def test_a_revealed_unit_is_in_sight_until_the_turn_ends(position):
+    revealed = after(position, Reveal("far", "red"))
+    views = [each.side("red").view() for each in (revealed, revealed.resolve({}, DICE))]
+    assert [(view.contacts[1].at, view.contacts[1].in_sight) for view in views] == [("L12", True), ("L12", False)]
+
+
+def test_a_defector_takes_orders_from_its_new_faction(position):
+    edited = after(position, Defect("near", "red"))
+    assert edited.side("red").view().contacts == ()
+    assert edited.side("blue").check("near hold").faults
+    assert edited.resolve({"red": "near advance F3"}, DICE).units["near"].at == "F3"
+
+
+@pytest.mark.parametrize(
+    ("edit", "cause"),
+    [
+        (SetFigure("rifles", "at", "B3"), "`truck` holds B3"),
+        (SetFigure("rifles", "at", "Z9"), "off the map"),
+        (SetFigure("rifles", "strength", -5), "from 0 to 100"),
+        (SetFigure("rifles", "strength", "lots"), "not a whole number"),
+        (SetFigure("rifles", "strenght", 5), "Did you mean `strength`"),
+        (SetFigure("rifles", "kind", "air"), "no figure"),
+        (SetFigure("rifles", "attack", "999d10"), "limit"),
+        (SetFigure("rifels", "move", 1), "Did you mean `rifles`"),
+        (Lose("rifles", "strength", -1), "cannot be -1"),
+        (AddUnit({"id": "near", "faction": "red", "at": "A1", "template": "rifles"}), "already"),
+        (AddUnit({"id": "new", "faction": "red", "template": "rifles"}), "needs either a cell"),
+        (AddUnit({"id": "new", "faction": "red", "at": "A1", "template": "rifels"}), "not a template"),
+        (AddUnit({"id": "new", "faction": "red", "at": "A1"}), "needs `kind`"),
+        (Paint(("C3",), "~"), "Move it first"),
+        (Paint(("C3",), "lava"), "no terrain"),
+        (Reveal("rifles", "red"), "sees it already"),
+        (Defect("rifles", "pink"), "no faction"),
+        (Tell("red", "\x1b[2J"), "control character"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_an_edit_that_makes_no_sense_is_refused_with_its_cause(position, edit, cause):
+    before = position.dump()
+    with pytest.raises(Refusal, match=cause):
+        position.edit([SetFigure("far", "move", 9), edit], DICE)
+    assert position.dump() == before
+
+
+def test_a_battle_goes_on_without_one_who_concedes_until_one_side_is_left(position):
+    once = position.concede("blue")
+    assert (once.result, once.playing, once.units["near"].at) == (None, ("red", "green"), None)
+    assert once.concede("green").result.winners == ("red",)
+
+
+def test_the_gm_awards_a_battle_and_then_nothing_changes_it(position):
+    ended = position.end(["blue"])
+    assert ended.result.winners == ("blue",)
+    with pytest.raises(Refusal, match="over"):
+        ended.resolve({}, DICE)
