@@ -98,7 +98,7 @@ def summary(scenario: Scenario) -> Iterator[str]:
         limits = (f" of {size.strength:,}", f" of {size.most_units(faction)}") if size else ("", "")
         yield (
             f"{faction.title}{f' ({faction.role})' if faction.role else ''}: {strength:,}{limits[0]} Strength, "
-            f"{len(cards)}{limits[1]} units, Unified Strength {unified:,.0f}, up to {faction.pool_limit} special orders."
+            f"{len(cards)}{limits[1]} units, Unified Strength {unified:,.0f}, a pool of {faction.pool_limit}."
         )
     if endeavour:
         terms = ENDEAVOURS[endeavour]
