@@ -26,6 +26,7 @@ from fogline_server._settings import DEFAULT_PORT, Settings
 from fogline_server._store import open_database
 
 _NEW_BATTLE = "For a new battle"
+_SOCKETS = 10_240
 
 DatabaseOption = Annotated[
     str | None,
@@ -104,6 +105,7 @@ def host(
             await _until_stopped()
 
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    _allow_many_sockets()
     with suppress(KeyboardInterrupt):
         asyncio.run(serve())
     _tell("Stopped, with everything saved. The same command resumes.")
@@ -169,6 +171,18 @@ def _introduce(running: Host, bind: str) -> None:
     _tell(f"Serving at {running.address}. Ctrl-C stops it, and loses nothing.")
     if bind in ("127.0.0.1", "localhost", "::1"):
         _tell("Only this machine can reach it. To let in others on your network, add --bind 0.0.0.0.")
+
+
+def _allow_many_sockets() -> None:
+    """A shell may start us with room for 256 open files, fewer than one gallery can need."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        most = _SOCKETS if hard == resource.RLIM_INFINITY else min(_SOCKETS, hard)
+        if 0 <= soft < most:
+            with suppress(OSError, ValueError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
 
 
 async def _until_stopped() -> None:

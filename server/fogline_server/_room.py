@@ -57,6 +57,7 @@ class Room:
         self._queue = asyncio.Lock()
         self._audiences: dict[str, Audience] = {}
         self._announced: wire.Status | None = None
+        self._due: life.Due | None = None
         self._cancel_alarm: Callable[[], None] | None = None
         self._errands: set[asyncio.Task[None]] = set()
         self._closed = False
@@ -215,14 +216,13 @@ class Room:
     # Time
 
     async def _resolve_if_due(self) -> None:
-        due = life.next_due(self.battle, self._settings.bot_pace)
-        if due and due.at <= self._sources.now():
+        if self._due and self._due.at <= self._sources.now():
             await self._change(lambda clerk: None)
 
     def _set_alarm(self, not_before: float = 0.0) -> None:
         if self._cancel_alarm:
             self._cancel_alarm()
-        due = None if self._closed else life.next_due(self.battle, self._settings.bot_pace)
+        due = self._due = None if self._closed else life.next_due(self.battle, self._settings.bot_pace)
         self._cancel_alarm = due and self._sources.wake_by(max(due.at, not_before), self._ring)
 
     def _ring(self) -> None:

@@ -22,6 +22,8 @@ from fogline_server._visit import Visit, largest_read
 
 # Room for every client of a full house to come back at once.
 _BACKLOG = 2048
+# A static file must be sent whole within this time, however slow the line.
+_SECONDS_TO_OPEN = 30
 _SECONDS_TO_CLOSE = 2
 
 # At DEBUG the library logs frames, tokens and all, and at ERROR every stranger who knocks at the port.
@@ -81,7 +83,7 @@ def _open_doors(host: Host, settings: Settings, listener: socket.socket) -> Serv
         process_request=lambda _, request: respond(settings.site, request),
         compression="deflate" if settings.compress else None,
         server_header=None,
-        open_timeout=settings.limits.seconds_to_join,
+        open_timeout=max(_SECONDS_TO_OPEN, settings.limits.seconds_to_join),
         close_timeout=_SECONDS_TO_CLOSE,
         max_size=largest_read(settings.limits.message_bytes),
         logger=_socket_logger,

@@ -86,7 +86,9 @@ async def test_a_message_over_the_limit_is_refused_by_name_and_the_gm_has_a_high
 
 
 async def test_a_client_that_asks_too_fast_is_refused_and_then_dropped(tmp_path):
-    async with hosted(tmp_path, settings={"limits": Limits(requests_a_second=0, request_burst=3)}) as night:
+    async with hosted(
+        tmp_path, settings={"limits": Limits(requests_a_second=0, request_burst=3, seconds_to_join=PATIENCE)}
+    ) as night:
         red = await night.join("red")
         for _ in range(3):
             await red.now()
@@ -98,13 +100,13 @@ async def test_a_client_that_asks_too_fast_is_refused_and_then_dropped(tmp_path)
 
 
 async def test_a_socket_that_never_joins_is_closed(tmp_path):
-    async with hosted(tmp_path, settings={"limits": Limits(seconds_to_join=2)}) as night:
+    async with hosted(tmp_path, settings={"limits": Limits(seconds_to_join=1)}) as night:
         silent = await Caller.dial(night.link("red"))
         assert (await silent.until_closed(), silent.frames) == (1008, [])
 
 
 async def test_a_client_that_never_reads_is_dropped_while_the_others_play_on(tmp_path):
-    limits = Limits(unsent_bytes=100_000, requests_a_second=10**6, request_burst=10**6)
+    limits = Limits(unsent_bytes=500_000, request_burst=10**6, seconds_to_join=PATIENCE)
     async with hosted(tmp_path, settings={"limits": limits}) as night:
         red, blue = await night.join_all("red", "blue")
         narrow = socket.create_connection(("127.0.0.1", night.host.port))

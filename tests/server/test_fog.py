@@ -21,7 +21,8 @@ async def look_everywhere(caller):
 async def frames_of_a_battle(folder, hidden, secret_sheet):
     """All that Blue's side and the public receive, while Red has these `hidden` units and keeps these secrets."""
     folder.mkdir()
-    async with hosted(folder, scenario_of(DUEL_UNITS | hidden), deadline="1h") as night:
+    seats = [("Nightjar", "red", [])] if hidden else []
+    async with hosted(folder, scenario_of(DUEL_UNITS | hidden, seats=seats), deadline="1h") as night:
         red, gm = await night.join_all("red", "gm")
         blue, *watchers = await night.join_all("blue", "spectator", "follower:blue")
         for _ in range(2):
@@ -30,7 +31,7 @@ async def frames_of_a_battle(folder, hidden, secret_sheet):
                 await red.ask(wire.Say(text=secret_sheet, to="side"))
                 await red.ask(wire.Say(text=secret_sheet, to="gm"))
                 await gm.edit(SetFigure("scouts", "morale", 50))
-            await red.ask(wire.Say(text="Your move"))
+            await gm.ask(wire.Say(text="Your move"))
             await play(red, blue, sheets=[f"rifles attack foe-1; {secret_sheet}", "pikes dig-in"])
         await gm.ask(wire.Undo())
         for caller in (blue, *watchers):

@@ -8,6 +8,7 @@ from contextlib import closing, suppress
 from itertools import count
 
 import pytest
+from alembic import op
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import create_engine
@@ -46,6 +47,16 @@ async def test_the_migrations_make_the_tables_in_a_private_file_that_is_written_
         context = MigrationContext.configure(connection, opts={"version_table": VERSION_TABLE})
         assert (context.get_current_revision(), compare_metadata(context, SQLModel.metadata)) == (SCHEMA, [])
     engine.dispose()
+
+
+async def test_a_migration_that_is_cut_short_leaves_nothing_half_made(tmp_path, monkeypatch):
+    create_table = op.create_table
+    monkeypatch.setattr(op, "create_table", lambda name, *rest: 1 / 0 if name == "host" else create_table(name, *rest))
+    with pytest.raises(ZeroDivisionError):
+        await Night(tmp_path / "battles.db", {}).start()
+    monkeypatch.undo()
+    async with hosted(tmp_path) as night:
+        assert (await night.join("red")).known.status.moment.turn == 1
 
 
 def replace_with_another_programs(path):

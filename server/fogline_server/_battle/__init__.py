@@ -6,7 +6,7 @@ To replay a log, make `Battle(entries[:1])` and `apply` the others in turn. Befo
 
 from fogline_server._battle._access import permit
 from fogline_server._battle._acts import act
-from fogline_server._battle._clerk import Clerk, next_due
+from fogline_server._battle._clerk import Clerk, Due, next_due
 from fogline_server._battle._clock import GRACE
 from fogline_server._battle._entries import LOG_VERSION, Entry, Exported, SeatSet, Spoke, decode_entry, encode_entry
 from fogline_server._battle._questions import prepare, prepare_bot_sheet, prepare_export
@@ -22,6 +22,7 @@ __all__ = [
     "SPECTATOR",
     "Battle",
     "Clerk",
+    "Due",
     "Entry",
     "Exported",
     "Knowledge",
