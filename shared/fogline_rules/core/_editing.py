@@ -128,7 +128,7 @@ def _change(owner: Unit | Faction, key: str, value: object) -> str:
     folded = fold(key)
     if folded in figures:
         figure, name = figures[folded], keys_of(shape)[folded].name
-        value = read_key(shape, name, value)
+        value = read_key(shape, folded, value)
         if isinstance(value, int) and figure.most is not None and not 0 <= value <= figure.most:
             raise Refusal(f"{figure.label} of `{owner.id}` runs from 0 to {figure.most}, so it cannot be {value}.")
         setattr(owner, name, value)
