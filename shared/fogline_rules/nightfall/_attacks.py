@@ -57,7 +57,7 @@ def why_out_of_reach(field: Field, technique: Technique, at: Cell, facing: str, 
         return f"is too near for {technique.id}, which needs a target {technique.least_range} away"
     if technique.past_front:
         if past_front(at, facing, target) >= technique.range:
-            return "is not beyond its front squares"
+            return f"is not within {technique.range - 1} of its front squares"
     elif arc(at, facing, target) != "front":
         return "is not in its front"
     return None if field.grid.has(field.sight(at, technique.range), target) else "is not in its own line of sight"

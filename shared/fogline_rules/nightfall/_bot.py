@@ -16,6 +16,7 @@ from fogline_rules.nightfall._threats import Threat, harm, worth
 from fogline_rules.plain import Cell
 
 _FOES_WEIGHED = 5
+_HORIZON = 11
 _CAUTION = {"infantry": 0.4, "cavalry": 0.5, "ranged": 0.8, "magic": 1.0}
 _COVER = 0.08
 _RANKS = ("infantry", "cavalry", "ranged", "magic")
@@ -56,10 +57,10 @@ class _Planner:
         self._intel = intel
         self._goals = goals
         self._random = random
-        self._threats = [Threat(intel, foe) for foe in intel.in_sight]
         self._places = {unit.id: unit.cell for unit in intel.friends}
         self._taken = intel.friend_cells()
         self._enemies = intel.enemy_cells()
+        self._threats = {foe.at: Threat(intel, foe, self._taken) for foe in intel.in_sight}
         self._open = Router(intel.field, barred=self._enemies)
         self._kept = {id for aim in intel.aims if aim.kind == "keep" for id in aim.units}
 
@@ -67,8 +68,8 @@ class _Planner:
         intel, grid, start = self._intel, self._intel.grid, unit.cell
         gait = Gait.of(intel.field, unit.card.move)
         router = Router(intel.field, barred=self._taken & ~grid.bit(start) | self._enemies)
-        near = sorted(self._threats, key=lambda threat: distance(start, threat.foe.at))[:_FOES_WEIGHED]
-        near = [threat for threat in near if distance(start, threat.foe.at) <= unit.card.move + threat.card.move + 9]
+        around = grid.cells(self._enemies & grid.square(start, unit.card.move + _HORIZON))
+        near = [self._threats[cell] for cell in sorted(around, key=partial(distance, start))[:_FOES_WEIGHED]]
         dangers = [(threat, threat.danger_to(unit)) for threat in near]
         casts = self._casts(unit, near)
         goal = self._goals.of(unit)

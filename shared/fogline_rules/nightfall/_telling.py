@@ -71,7 +71,7 @@ def _blow(turn: Round, blow: Blow, eye: Eye) -> str | None:
         roll = f"{opening}: {sums}, needing {turn.options.success}: {outcome}."
         damage = f" Damage {attack.damage.working(blow.faces)}, less {attack.soak[1]} {attack.soak[0]}."
     elif eye.owns(blow.target):
-        edges = "".join(f", {value:+} {name}" for name, value in attack.advantages)
+        edges = "".join(f", {value:+} {name}".replace("-", "−") for name, value in attack.advantages)
         roll = f"{opening}: d20 {blow.die}{edges}, and its skill: {outcome}."
         faces = "+".join(map(str, blow.faces)) or "nothing"
         damage = f" Its damage dice show {faces}, against {attack.soak[1]} {attack.soak[0]}."

@@ -13,6 +13,8 @@ from fogline_rules.plain import Cell, cell_at, xy
 
 _ADVANCES = 0.6
 """How likely an enemy that has nobody in reach is to come on."""
+_STAYS_IN_THE_FIGHT = {"infantry": 0.9, "magic": 0.8, "ranged": 0.7, "cavalry": 0.5}
+"""How likely one that moves before our attack is to go nowhere that we do not expect."""
 
 
 def worth(card: UnitCard) -> float:
@@ -31,9 +33,9 @@ def harm(options: Options, attack: Attack, cohesion: int | None, health: int, de
 
 
 class Threat:
-    """`doom` is the share of it that the attacks planned so far may expect to take."""
+    """`doom` is the share of it that the attacks planned so far may expect to take. `friends` are our cells."""
 
-    def __init__(self, intel: Known, foe: Foe) -> None:
+    def __init__(self, intel: Known, foe: Foe, friends: int) -> None:
         self._intel = intel
         self.foe = foe
         self.card = card = likely_card(foe)
@@ -45,13 +47,13 @@ class Threat:
         self._attack = max(intel.faction.attacks_for(card), key=lambda each: each.range, default=None)
         self._range = self._attack.range if self._attack else 0
         reach = intel.grid.square(foe.at, foe.profile.move + self._range)
-        self._choices = max(1, (reach & intel.friend_cells()).bit_count())
-        self._path = self._advance()
+        self._choices = max(1, (reach & friends).bit_count())
+        self._path = self._advance(friends)
 
-    def _advance(self) -> list[Cell]:
+    def _advance(self, friends: int) -> list[Cell]:
         """The steps that would bring the nearest of our units into its reach."""
         intel, here = self._intel, self.foe.at
-        prey = intel.grid.nearest(here, intel.friend_cells())
+        prey = intel.grid.nearest(here, friends)
         path: list[Cell] = []
         while prey and self.foe.kind != "magic" and len(path) < self.foe.profile.move:
             if distance(here, prey) <= max(1, self._range):
@@ -68,9 +70,12 @@ class Threat:
         foe, path = self.foe, self._path
         if cell in path:
             path = path[: path.index(cell)]
-        if self._phase > unit.phase or not path:
+        if self._phase > unit.phase:
             return [(1.0, foe.at, foe.facing)]
-        return [(_ADVANCES, path[-1], toward(path[-1], cell)), (1 - _ADVANCES, foe.at, foe.facing)]
+        heeds = _STAYS_IN_THE_FIGHT[foe.kind]
+        if not path:
+            return [(heeds, foe.at, foe.facing)]
+        return [(heeds * _ADVANCES, path[-1], toward(path[-1], cell)), (heeds * (1 - _ADVANCES), foe.at, foe.facing)]
 
     def harmed_by(self, attack: Attack) -> float:
         defended = self._defends and not self.doom

@@ -1,0 +1,119 @@
+"""What rule cases cannot show of Nightfall Tactics: odds, the GM's edits, and what `fogline check` says."""
+
+from statistics import mean, stdev
+
+import pytest
+
+from fogline_rules.core import Dice, Position, load_scenario
+from fogline_rules.nightfall import RULESET
+from fogline_rules.plain import AddUnit, Defect, Refusal, SetFigure
+from tests.cases.cases import scenario_of
+
+SUITE = {"ruleset": "nightfall", "defaults": {"unit": {"kind": "unset"}, "side": {"red": {"facing": "e"}}}}
+DICE = Dice(b"nightfall")
+SEER = {"id": "seer", "faction": "red", "combat": 4, "magic": 2, "spells": ["firestorm"]}
+FLURRY = {"technique": [{"id": "flurry", "uses": 2, "backlash": 1}]}
+FIGHTS = 600
+
+
+def opened(red, blue, **rest):
+    case = {"red": {"a": {"at": "C3", **red}}, "blue": {"x": {"at": "D3", **blue}}, "commanders": [SEER], **rest}
+    return Position.open(scenario_of(SUITE, case), DICE)
+
+
+def left(unit):
+    return (unit.cohesion or 0) + unit.health_left
+
+
+@pytest.mark.parametrize(
+    ("red", "blue", "line"),
+    [
+        ({"template": "ogres"}, {"template": "spearfighters"}, "a use strike D3"),
+        ({"template": "lancers"}, {"template": "skeletons", "facing": "w"}, "a move E3 face w use strike D3"),
+        ({"template": "militia"}, {"template": "shield-guard"}, "a use swarm D3"),
+        ({"template": "rangers", "commander": "seer"}, {"template": "archers", "facing": "e"}, "a use volley D3"),
+        (
+            {"template": "mage-company", "commander": "seer"},
+            {"template": "skeletons", "at": "H3"},
+            "a cast firestorm H4",
+        ),
+        ({"techniques": ["flurry"]}, {"template": "spearfighters"}, "a use flurry D3"),
+    ],
+)
+def test_the_odds_match_many_seeded_fights(red, blue, line):
+    def fights(position):
+        return [position.resolve({"red": line}, Dice(bytes(str(n), "ascii"))).units for n in range(FIGHTS)]
+
+    position = opened(red, blue, scenario=FLURRY)
+    odds = position.side("red").odds("", line)
+    destroyed = next(each.chance for each in odds.chances if "destroyed" in each.what)
+    assert mean(units["x"].status == "destroyed" for units in fights(position)) == pytest.approx(destroyed, abs=0.05)
+
+    # Damage is quoted whole, so it is measured on a target that can take it all.
+    sturdy = opened(red, blue | {"health": 100}, scenario=FLURRY)
+    after = fights(sturdy)
+    for id, loss in zip("xa", odds.losses, strict=False):
+        lost = [left(sturdy.units[id]) - left(units[id]) for units in after]
+        assert loss.least == min(lost) and loss.most >= max(lost)
+        assert mean(lost) == pytest.approx(loss.mean, abs=3 * stdev(lost) / FIGHTS**0.5)
+
+
+def test_the_odds_do_not_change_with_hidden_figures():
+    plain = opened({}, {}).side("red").odds("", "a use strike D3")
+    secret = opened({}, {"combat": 9, "cohesion": 40, "health": 40, "techniques": ["brace"]})
+    assert secret.side("red").odds("", "a use strike D3") == plain
+    assert "Assumed: Health 4, Cohesion 4, and no defence" in plain.unknown[-1]
+
+
+def test_the_odds_say_when_an_attack_would_lapse():
+    odds = opened({}, {"at": "G3"}).side("red").odds("", "a use strike G3")
+    assert "the attack lapses: foe-1 (Infantry) is 4 away" in odds.unknown[0]
+
+
+def test_an_enemy_shows_only_what_is_plain_to_see():
+    view = opened({}, {"template": "ogres", "cohesion": "-"}).side("blue").view()
+    assert "Seer" not in str(view)
+    (contact,) = opened({}, {"template": "ogres", "cohesion": "-"}).side("red").view().contacts
+    assert [figure.label for figure in contact.figures] == ["Level", "Armor", "Aura", "Move"]
+    assert contact.notes == ("brutal", "ogre", "mindless")
+
+
+def test_the_gm_sets_figures_and_the_status_follows():
+    edits = [SetFigure("a", "facing", "North"), SetFigure("a", "full-cohesion", "-"), SetFigure("x", "health", 0)]
+    units = opened({}, {}).edit(edits, DICE).state_for_scripts()["units"]
+    assert units["a"] == {"at": "C3", "status": "active", "facing": "n", "cohesion": None, "health": 4}
+    assert units["x"]["status"] == "destroyed"
+
+
+@pytest.mark.parametrize(
+    ("edit", "reason"),
+    [
+        (SetFigure("a", "techniques", "smite"), "no technique `smite`"),
+        (SetFigure("a", "commander", "nobody"), "no commander of red"),
+        (SetFigure("a", "facing", "up"), "not a direction"),
+        (AddUnit({"id": "b", "faction": "red", "at": "A1", "commander": "seer"}), "commands 2 units"),
+    ],
+)
+def test_an_edit_that_breaks_the_rules_is_refused(edit, reason):
+    with pytest.raises(Refusal, match=reason):
+        opened({"commander": "seer"}, {}).edit([edit], DICE)
+
+
+@pytest.mark.parametrize("edit", [Defect("a", "blue"), SetFigure("a", "commander", "none")])
+def test_a_unit_can_lose_its_commander(edit):
+    assert opened({"commander": "seer"}, {}).edit([edit], DICE).units["a"].card.commander is None
+
+
+def test_check_warns_of_units_that_can_do_nothing():
+    scenario = opened({"template": "adepts", "commander": "seer", "traits": ["flying"]}, {"armor": 6}).scenario
+    warnings = " ".join(RULESET.warnings(scenario))
+    assert "`a` can hurt nothing" in warnings
+    assert "`a` can cast no strategic spell: it has 10 mages" in warnings
+    assert "`a` gains nothing by `flying`" in warnings
+    assert "`x`" not in warnings
+
+
+def test_check_sets_each_army_against_its_limits():
+    summary = list(RULESET.summary(load_scenario("barrow-hill")))
+    assert summary[0] == "The Valley Levy: its units cost 16, of its Wealth of 18."
+    assert summary[1].endswith("The Reeve (Tactics 3, Strategic 2) commands 2 of at most 2.")
