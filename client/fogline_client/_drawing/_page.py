@@ -111,7 +111,8 @@ def _units(counters: list[Counter]) -> Table:
     gauges = [label for label, _ in tally.most_common(_MOST_GAUGE_COLUMNS)]
     table = _columns("Unit", "At", *gauges)
     for counter in counters:
-        figures = {figure.label: figure for figure in counter.of.figures}
+        # Facing is among its conditions already.
+        figures = {figure.label: figure for figure in counter.of.figures if figure.key != "facing"}
         shown = [figures.pop(label, None) for label in gauges]
         bars = [Text(words.amount(figure) if figure else "") for figure in shown]
         rest = words.labelled(figures.values())
