@@ -164,6 +164,8 @@ class Attacks:
         """A hit, for a reader who did not see it aimed at this victim."""
         if not eye.sees(hit.victim):
             return None
+        if hit.victim is hit.attacker:
+            return f"{eye.name(hit.victim)} is caught in its own burst. {self._effect(eye, hit)}"
         how = "caught in a burst from" if hit.splashed and eye.sees(hit.attacker) else "hit by"
         return f"{eye.name(hit.victim)} is {how} {eye.name(hit.attacker)}. {self._effect(eye, hit)}"
 
@@ -197,4 +199,5 @@ def _needed(eye: Eye, attacker: Fighter, target: Fighter, modifiers: list[_fire.
         else:
             total += modifier.amount
             terms.append(f"{modifier.amount:+} {modifier.why}")
-    return f", needing {total} or under ({', '.join(terms)})" + f" before {' and '.join(hidden)}" * bool(hidden)
+    needed = f", needing {total} or under ({', '.join(terms)})" if terms[1:] else f" against {terms[0]}"
+    return needed + f" before {' and '.join(hidden)}" * bool(hidden)

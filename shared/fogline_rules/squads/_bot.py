@@ -14,14 +14,17 @@ from fogline_rules.squads._tasks import AID, OPEN_DOOR, lacks
 
 # Worth is counted in wounds dealt.
 _CAUTION = 0.35
-_ROUNDS_A_COMMAND_LASTS = 2
+_ROUNDS_A_COMMAND_LASTS = 3
+_READY = 1.1
+"""A bare attack with no target yet, for an enemy who may step into sight first."""
+_LAST_ROUNDS = 4
 _CHOICES_KEPT = 3
 
 Choice = tuple[float, str]
 
 
 def bot(intel: SquadIntel, random: Random) -> Iterator[str]:
-    goals = Goals(intel, random)
+    goals = Goals(intel)
     characters = [unit for unit in intel.units.values() if unit.status == "active" and not unit.is_member]
     if intel.turn == 0:
         yield from _deployment(intel, goals, characters)
@@ -63,30 +66,32 @@ class _Planner:
         goal = self._goals.choose(character, character.cell)
         if errands := self._errands(character, squad, goal):
             yield "task " + " and ".join(errands)
-        choices = [*self._manoeuvres(character, squad, goal), *self._commands(character, squad, goal)]
+        choices = [*self._manoeuvres(character, goal), *self._commands(character, squad, goal)]
         best = sorted(choices, key=lambda choice: -choice[0])[:_CHOICES_KEPT]
         order, *words = best[0][1].split()
         if order == "move" and not errands:
             self._taken |= self._intel.grid.bit(Cell(words[0]))
         yield from (words for _, words in best)
 
-    def _manoeuvres(self, character: Fighter, squad: list[Fighter], goal: Goal) -> Iterator[Choice]:
+    def _manoeuvres(self, character: Fighter, goal: Goal) -> Iterator[Choice]:
         intel, here = self._intel, character.cell
         shot, foe = self._worth.best_shot(character, here, aimed=True)
-        yield self._standing(character, squad, goal, here) + shot, f"aim {foe.label}" if foe else "hold"
+        yield self._standing(character, goal, here) + shot, f"aim {foe.label}" if foe else "hold"
         far, near = (
             self._router.reach(here, (), Gait.of(intel.field, steps)) & ~self._taken
             for steps in (character.card.move, half(character.card.move))
         )
         for cell in intel.grid.cells(far):
-            worth = self._standing(character, squad, goal, cell) + self._random.random() / 20 - 0.05
+            worth = self._standing(character, goal, cell) + self._random.random() / 20 - 0.05
             if intel.grid.has(near, cell):
                 shot, foe = self._worth.best_shot(character, cell, aimed=False)
-                yield worth + shot, f"move {cell} attack {foe.label if foe else ''}"
+                # One that must get close may find its mark gone, and does better to strike whoever is there.
+                named = foe.label if foe and not character.card.weapon.melee else ""
+                yield worth + (shot if foe else _READY), f"move {cell} attack {named}"
             else:
                 yield worth, f"move {cell}"
 
-    def _standing(self, character: Fighter, squad: list[Fighter], goal: Goal, cell: Cell) -> float:
+    def _standing(self, character: Fighter, goal: Goal, cell: Cell) -> float:
         """The worth of ending the round in a cell."""
         danger = self._worth.danger(character, cell) * _CAUTION * (2 - character.wounds / character.card.wounds)
         return goal.worth(cell) - danger
@@ -96,7 +101,7 @@ class _Planner:
         free = [member for member in squad if not member.under("task")]
         if not free:
             return
-        staying = self._standing(leader, squad, goal, leader.cell)
+        staying = self._standing(leader, goal, leader.cell)
         now = {member.id: worth.of_duty(leader, member, member.duty) for member in free}
         commands = [("stand-down", ""), ("fire-support", "")]
         for foe in worth.nearest_foes(leader.cell):
@@ -113,11 +118,12 @@ class _Planner:
     def _errands(self, leader: Fighter, squad: list[Fighter], goal: Goal) -> list[str]:
         intel = self._intel
         free = [member for member in squad if not member.under("task")]
-        wanted = [(task, cell, cell) for task, cell in self._goals.work_near(leader)]
-        if door := goal.door_ahead(leader.cell, leader.card.move + 1):
-            wanted.append((OPEN_DOOR, door, door))
-        jobs = [(task, str(on), at) for task, on, at in wanted]
-        jobs += [(AID, friend.id, friend.cell) for friend in intel.friends if self._needs_aid(leader, friend)]
+        jobs = [(AID, friend.id, friend.cell) for friend in intel.friends if self._needs_aid(leader, friend)]
+        # A command costs the leader its shot, so work waits for a lull while there is time.
+        if self._goals.rounds_left <= _LAST_ROUNDS or self._worth.best_shot(leader, leader.cell, True)[1] is None:
+            jobs += [(task, cell, cell) for task, cell in self._goals.work_near(leader)]
+            if door := goal.door_ahead(leader.cell, leader.card.move + 1):
+                jobs.append((OPEN_DOOR, door, door))
         errands = []
         for task, on, at in jobs:
             able = [member for member in free if not lacks(member, task)]
@@ -129,10 +135,11 @@ class _Planner:
         return errands
 
     def _needs_aid(self, leader: Fighter, friend: Fighter) -> bool:
-        aid = self._intel.options.aid_wounds
-        if distance(leader.cell, friend.cell) > 2 * leader.card.move or friend.wounds + aid <= 0:
+        """A fallen character is seen to even under fire; a fallen member or a hurt character only in a lull."""
+        intel = self._intel
+        if friend.wounds + intel.options.aid_wounds <= 0 or distance(leader.cell, friend.cell) > 2 * leader.card.move:
             return False
-        if not friend.fights and not friend.is_member:
-            return True
-        quiet = _fire.obvious_foe(self._intel, leader.cell, leader.sees(self._intel.field)) is None
-        return quiet and (not friend.fights or (not friend.is_member and friend.wounds * 2 <= friend.card.wounds))
+        if friend.fights and (friend.is_member or friend.wounds * 2 > friend.card.wounds):
+            return False
+        urgent = not friend.fights and not friend.is_member
+        return urgent or _fire.obvious_foe(intel, leader.cell, leader.sees(intel.field)) is None

@@ -11,8 +11,9 @@ from fogline_rules.squads._cards import DOOR, OPEN, TaskCard
 from fogline_rules.squads._fighters import Fighter, SquadIntel, squad_of
 from fogline_rules.squads._tasks import TERMINAL, lacks, sites, tasks
 
-_STROLL, _MARCH, _RUSH = 0.25, 0.5, 3.0
+_STROLL, _MARCH, _CHARGE, _RUSH = 0.4, 1.0, 1.2, 3.0
 _SHORT_WALK = 2
+_CROWDING = 2
 
 
 class Goal:
@@ -49,9 +50,9 @@ class Goal:
 
 
 class Goals:
-    def __init__(self, intel: SquadIntel, random: Random) -> None:
+    def __init__(self, intel: SquadIntel) -> None:
         self._intel = intel
-        self._random = random
+        self.rounds_left = intel.last_turn - intel.turn + 1 if intel.last_turn else 99
         doors = intel.grid.cells(intel.field.mask(DOOR.symbol))
         self._opened = intel.field.painted((cell, OPEN.symbol) for cell in doors)
         self._friends = {unit.faction for unit in (*intel.units.values(), *intel.allies.values())}
@@ -59,7 +60,7 @@ class Goals:
 
     def choose(self, character: Fighter, start: Cell) -> Goal:
         intel, move = self._intel, max(1, character.card.move)
-        rounds_left = intel.last_turn - intel.turn + 1 if intel.last_turn else 99
+        rounds_left = self.rounds_left
         rated = []
         for aim in intel.aims:
             for cells in self._places(aim, character):
@@ -69,7 +70,12 @@ class Goals:
                     late = rounds + _SHORT_WALK >= rounds_left or aim.kind == "leave"
                     goal.urgency = _RUSH if late else _MARCH
                     prize = (aim.points + 3 * aim.wins) * (1 if aim.faction in self._friends else 0.6)
-                    rated.append((prize / (rounds + 3) / (1 + 2 * self._sent[cells]), goal))
+                    rated.append((prize / (rounds + 3) / (1 + _CROWDING * self._sent[cells]), goal))
+        hurried = any(goal.urgency == _RUSH for _, goal in rated)
+        if not hurried and (prey := self._prey(character, start)):
+            charge = self._goal(character, prey, start)
+            charge.urgency = _CHARGE
+            return charge
         if rated:
             goal = max(rated, key=lambda each: each[0])[1]
             self._sent[goal.cells] += 1
@@ -106,6 +112,12 @@ class Goals:
         for task, cell in self._work(aim):
             if cell not in busy and not all(lacks(member, task) for member in squad):
                 yield intel.field.sight(cell, 1) & intel.field.passable
+
+    def _prey(self, character: Fighter, start: Cell) -> int:
+        """The enemies that one with a melee weapon could close on in a round or two."""
+        reach = _SHORT_WALK * character.card.move if character.card.weapon.melee else 0
+        foes = [foe.at for foe in self._intel.in_sight if foe.active and distance(start, foe.at) <= reach]
+        return self._intel.grid.mask(foes)
 
     def _quarry(self, character: Fighter, start: Cell) -> int:
         intel, grid = self._intel, self._intel.grid

@@ -26,6 +26,7 @@ class Appraiser:
     def __init__(self, intel: SquadIntel) -> None:
         self._intel = intel
         self._foes = [foe for foe in intel.in_sight if foe.active]
+        self._shooters = [u for u in intel.friends if u.fights and not u.is_member and not u.card.weapon.melee]
         self._wanted = {name for aim in intel.aims if aim.kind == "destroy" for name in aim.names}
         self._near: dict[Cell, list[Foe]] = {}
         self._shots: dict[tuple[str, str, bool], float] = {}
@@ -81,8 +82,11 @@ class Appraiser:
         if card.weapon.melee:
             return 0.0
         if command == "fire-support":
-            shot = 0.0 if leader.card.weapon.melee else self.best_shot(leader, leader.cell, aimed=True)[0]
-            return shot * _fire.SUPPORT / (leader.card.bs + _fire.AIMED)
+            return sum(
+                self.best_shot(unit, unit.cell, aimed=True)[0] * _fire.SUPPORT / (unit.card.bs + _fire.AIMED)
+                for unit in self._shooters
+                if distance(unit.cell, leader.cell) <= intel.options.support_radius
+            )
         pinned = [
             foe.profile
             for foe in self.nearest_foes(leader.cell)

@@ -1,7 +1,9 @@
 """A round: the commands take effect, then characters and squads act one at a time in initiative order."""
 
 from collections import defaultdict
+from typing import get_args
 
+from fogline_rules.core import Edge
 from fogline_rules.squads._attacks import Attacks
 from fogline_rules.squads._commands import Command
 from fogline_rules.squads._fighters import Duty, Fighter, SquadLine, SquadTurn, leader_of
@@ -43,7 +45,6 @@ class Round:
     def __init__(self, turn: SquadTurn) -> None:
         self._turn = turn
         self._attacks = Attacks(turn)
-        self._on_duty = [unit for unit in turn.units.values() if unit.duty]
         self._task_ended: set[str] = set()
         """Those whose task ended in this round, and who attack again in the next."""
 
@@ -51,12 +52,12 @@ class Round:
         turn = self._turn
         turn.phase("Commands")
         # The GM may have changed things since the last round.
-        self._review_duties()
+        self._review_duties(list(turn.units.values()))
         self._task_ended.clear()
         for given in turn.lines.values():
             if isinstance(given.order, Command):
                 self._command(given, given.order)
-        self._on_duty = [unit for unit in turn.units.values() if unit.duty]
+        on_duty = [unit for unit in turn.units.values() if unit.duty]
         turn.phase("The round")
         for unit in self._initiative_order():
             if unit.is_member:
@@ -64,7 +65,7 @@ class Round:
                     self._member_acts(unit)
             elif (line := turn.lines.get(unit.id)) and line.order.name in ("move", "attack", "aim"):
                 self._character_acts(unit, line)
-            self._review_duties()
+            self._review_duties(on_duty)
 
     def _initiative_order(self) -> list[Fighter]:
         squads = _squads(self._turn)
@@ -79,18 +80,16 @@ class Round:
             self._turn.units[id].duty = duty
         self._turn.tell(self._turn.units[line.unit_id], f"commands `{str(line).partition(' ')[2]}`.")
 
-    def _review_duties(self) -> None:
+    def _review_duties(self, members: list[Fighter]) -> None:
         turn = self._turn
-        for member in self._on_duty:
-            duty = member.duty
+        for member in members:
+            duty, focus = member.duty, self._focus(member)
             if duty and duty.task and (why := why_impossible(turn, member, duty)):
                 turn.tell(member, f"gives up its task, as {why}.")
                 self._end_task(member)
-            elif duty and duty.command == "focus-fire":
-                target = turn.labelled(member.faction, duty.on)
-                if turn.saw_fall(member.faction, target) or turn.are_friends(member, target):
-                    turn.tell(member, f"its focused fire ends, as {duty.on} is out of the fight.")
-                    member.duty = None
+            elif duty and focus and (turn.saw_fall(member.faction, focus) or turn.are_friends(member, focus)):
+                turn.tell(member, f"its focused fire ends, as {duty.on} is out of the fight.")
+                member.duty = None
 
     def _end_task(self, member: Fighter) -> None:
         member.duty = None
@@ -114,29 +113,34 @@ class Round:
             attacks.by_character(character, target, aimed=line.order.name == "aim")
 
     def _member_acts(self, member: Fighter) -> None:
-        turn, attacks, duty = self._turn, self._attacks, member.duty
-        if duty and duty.task:
+        turn, attacks = self._turn, self._attacks
+        if duty := member.under("task"):
             self._work(member, duty)
             return
-        focus = turn.labelled(member.faction, duty.on) if duty and duty.command == "focus-fire" else None
-        quarry = self._quarry(member, focus)
-        if quarry:
+        if quarry := self._quarry(member):
             approach(turn, member, quarry.cell, beside(turn.known_field(member.faction), quarry.cell))
         else:
             self._follow(member)
-        if duty and not focus:
-            self._keep_firing(member, duty)
+        # On its way it may have seen its focus target down.
+        self._review_duties([member])
+        focus = self._focus(member)
+        if member.duty and not focus:
+            self._keep_firing(member, member.duty)
         elif target := focus or quarry or attacks.obvious_target(member, member.covers(turn.field)):
             if (why := attacks.why_not(member, target)) is None:
                 attacks.by_member(member, target, focused=focus is not None)
             elif not quarry:
                 turn.tell(member, f"holds its fire, as {why}.")
 
-    def _quarry(self, member: Fighter, focus: Fighter | None) -> Fighter | None:
+    def _focus(self, member: Fighter) -> Fighter | None:
+        duty = member.duty
+        return self._turn.labelled(member.faction, duty.on) if duty and duty.command == "focus-fire" else None
+
+    def _quarry(self, member: Fighter) -> Fighter | None:
         """The enemy that a member with a melee weapon closes on."""
         if not member.card.weapon.melee:
             return None
-        in_sight = member.sees(self._turn.field)
+        in_sight, focus = member.sees(self._turn.field), self._focus(member)
         if focus is None:
             return self._attacks.obvious_target(member, in_sight)
         return focus if focus.at and self._turn.grid.has(in_sight, focus.at) else None
@@ -148,7 +152,9 @@ class Round:
             approach(turn, member, leader.at, turn.grid.square(leader.at, turn.options.follow_distance))
         elif leader and leader.status == "exited" and leader.left_at:
             # It makes for the edge by which its leader left.
-            exits = turn.grid.square(leader.left_at, turn.options.follow_distance) & turn.grid.edge()
+            exits = turn.grid.everywhere
+            for edge in map(turn.grid.edge, get_args(Edge)):
+                exits &= edge if turn.grid.has(edge, leader.left_at) else exits
             approach(turn, member, leader.left_at, exits)
 
     def _keep_firing(self, member: Fighter, duty: Duty) -> None:

@@ -79,7 +79,7 @@ def do_task(turn: SquadTurn, member: Fighter, duty: Duty) -> None:
             turn.factions[member.faction].used += (duty.cell,)
         if task.becomes:
             turn.paint([duty.cell], TERRAIN[task.becomes].symbol)
-        done = {TERMINAL: "works the terminal", OPEN_DOOR: "opens the door"}.get(task, f"does its task `{task.name}`")
+        done = {TERMINAL: "works the terminal", OPEN_DOOR: "opens the door"}.get(task, f"finishes `{task.name}`")
         turn.tell(member, f"{done} at {duty.on}.", duty.cell)
     turn.look()
 
