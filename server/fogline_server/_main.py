@@ -1,24 +1,40 @@
 """The `fogline` command. This is the one module that knows both the server and the client."""
 
+import asyncio
 import io
 import os
 import sys
 from collections.abc import Mapping, Sequence
 from pkgutil import resolve_name
+from typing import Annotated
 
 import typer
 
 from fogline_client import _drawing
 from fogline_rules.plain import Refusal, printable
-from fogline_server._output import Drawing
+from fogline_server._output import AsJson, Drawing
 
 # Each is a function or a `typer.Typer`. Only the one that is called gets imported, so that a player's command
 # never waits for the store, the referee or the board.
 _COMMANDS: dict[str, dict[str, str]] = {
-    "Play": {},
+    "Play": {
+        "demo": "fogline_server._main:demo",
+        "join": "fogline_client._commands._looking:join",
+        "view": "fogline_client._commands._looking:view",
+        "options": "fogline_client._commands._ordering:options",
+        "odds": "fogline_client._commands._ordering:odds",
+        "orders": "fogline_client._commands._ordering:orders",
+        "unseal": "fogline_client._commands._ordering:unseal",
+        "wait": "fogline_client._commands._looking:wait",
+        "watch": "fogline_client._commands._looking:watch",
+        "say": "fogline_client._commands._ordering:say",
+        "concede": "fogline_client._commands._ordering:concede",
+        "export": "fogline_client._commands._looking:export",
+    },
     "Run a battle": {
         "host": "fogline_server._host_commands:host",
         "links": "fogline_server._host_commands:links",
+        "gm": "fogline_client._commands._gm:gm",
     },
     "Without a server": {
         "check": "fogline_server._referee_commands:check",
@@ -64,6 +80,23 @@ def site() -> Mapping[str, tuple[bytes, Mapping[str, str]]]:
     from fogline_client._web import web_files
 
     return web_files()
+
+
+def demo(
+    ruleset: Annotated[str, typer.Argument(help="`fogline rules` lists them.")] = "ground-wars",
+    browser: Annotated[bool, typer.Option("--browser", help="Play in the browser.")] = False,
+    seed: Annotated[str | None, typer.Option(help="Any text. The same seed rolls the same dice.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play a bundled battle against a bot. With no terminal, bots play both sides."""
+    from fogline_client._commands._demo import play_demo
+    from fogline_server._demo import demo_battle
+
+    async def host_and_play() -> None:
+        async with demo_battle(ruleset, seed, site()) as seats:
+            await play_demo(seats, browser=browser, as_json=as_json)
+
+    asyncio.run(host_and_play())
 
 
 def _assemble(called: str) -> typer.Typer:

@@ -1,0 +1,79 @@
+"""What the board says about a cell, a unit, the battle and itself."""
+
+from rich.text import Text
+
+from fogline_client._board._parts import plain
+from fogline_client._drawing import Chart, Counter
+from fogline_client._drawing import _table_talk as talk
+from fogline_client._drawing import _words as words
+from fogline_protocol import Welcome
+from fogline_rules.plain import Cell, ContactView, xy
+
+_KEYS = {
+    "↑ ↓ Enter": "pick a unit, then its order, then a lit cell or a target",
+    "Esc": "one step back",
+    "x": "drop the highlighted unit's order",
+    "/": "type a line instead; Tab completes a word",
+    "s   u": "seal your sheet; unseal it",
+    "Tab": "between the list and the map",
+    "arrows": "on the map, move the cursor; with Shift, by ten",
+    "n": "on the map, go to the next unit or contact",
+    "i": "the whole card of what is under the cursor",
+    "o r b c t": "Orders, Report, Briefing, Chat, Table (seats and clock)",
+    ",   .": "step back and on through the turn just played",
+    "[   ]": "earlier and later turns",
+    "e": "look through other eyes (the GM, and all after the end)",
+    "q": "leave; your draft stays on the server",
+}
+
+
+def card(counter: Counter) -> Text:
+    thing = counter.of
+    news = [thing.kind, *words.conditions(thing)] + (["in the air"] if thing.layer == "air" else [])
+    figures = [
+        words.gauge(figure.value, figure.most) + plain(f" {label}")
+        if figure.most is not None and isinstance(figure.value, int)
+        else plain(label)
+        for figure, label in zip(thing.figures, words.labelled(thing.figures), strict=True)
+    ]
+    if isinstance(thing, ContactView):
+        news.append(words.sighting(thing))
+        figures.insert(0, words.strength(thing))
+    # A no-break space keeps each figure on one line with its label.
+    for figure in figures:
+        figure.plain = figure.plain.replace(" ", "\u00a0")
+    heading = Text.assemble(counter.text, " ", (counter.title, "bold"), " ", plain(", ".join(news)))
+    return Text("\n").join(filter(None, (heading, Text("  ").join(figures))))
+
+
+def cell_card(chart: Chart, cell: Cell) -> Text:
+    x, y = xy(cell)
+    terrain = chart.terrain.get(chart.view.map.rows[y][x])
+    ground = [terrain.name if terrain else "", "" if chart.in_sight(x, y) else "in fog"]
+    ground += ["objective"] * any(cell in objective.cells for objective in chart.view.objectives)
+    standing = [card(counter) for counter in chart.at(cell)]
+    heading = Text.assemble((cell, "bold"), " ", plain(", ".join(filter(None, ground))))
+    return Text("\n").join([heading, *(standing or [plain(terrain.help if terrain else "", "dim")])])
+
+
+def briefing(chart: Chart, known: Welcome) -> Text:
+    view = chart.view
+    forces = [f"{f.name}: {', '.join(words.labelled(f.figures))}" for f in view.factions if f.figures]
+    dice = [f"The seed's hash is {known.about.seed_hash}.", *[talk.CHOSEN_DICE] * known.about.seed_chosen]
+    sections = {
+        view.name: [plain(view.briefing.strip())] if view.briefing else [plain(view.ruleset)],
+        "Objectives": [plain(f"• {words.goal(view, objective)}") for objective in view.objectives],
+        "Command": [plain(line) for line in forces],
+        "The map": chart.legend(),
+        "The dice": [plain(line, "dim") for line in dice],
+    }
+    return Text("\n\n").join(
+        Text("\n").join([plain(title, "bold"), *lines]) for title, lines in sections.items() if lines
+    )
+
+
+def help_page() -> Text:
+    keys = [Text.assemble((f"{key:<11}", "bold"), meaning) for key, meaning in _KEYS.items()]
+    opening = Text("Give each unit an order, then seal. When every side has sealed, all\norders are played at once.\n")
+    closing = Text("\nThe mouse clicks and scrolls. The map's legend is in the Briefing.")
+    return Text("\n").join([opening, *keys, closing])

@@ -1,0 +1,88 @@
+"""Typing a line of orders, with completion."""
+
+from functools import partial
+from os.path import commonprefix
+from typing import ClassVar
+
+from rich.text import Text
+from textual.binding import Binding, BindingType
+from textual.widgets import Input
+
+from fogline_client._board._orders import OrdersPane
+from fogline_client._board._parts import attempt, plain
+from fogline_rules.plain import CheckedLine, Options
+
+_MOST_SUGGESTED = 24
+
+
+class LineInput(Input):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("tab", "complete"), Binding("escape", "close")]
+
+    def __init__(self, orders: OrdersPane) -> None:
+        super().__init__(
+            placeholder="UNIT ORDER …   Tab completes, Enter gives the order", compact=True, select_on_focus=False
+        )
+        self._orders = orders
+        self.display = False
+
+    def open(self) -> None:
+        self.display = True
+        self.value = "".join(f"{word} " for word in self._orders.line)
+        self.action_end()
+        self.app.screen.set_focus(self)
+        self.on_input_changed()
+
+    def action_close(self) -> None:
+        self._orders.menu.focus()
+
+    def on_blur(self) -> None:
+        # Switching to another window blurs it too, and must not cost the player their words.
+        self.display = not self.app.app_focus
+        self.workers.cancel_group(self, "suggest")
+
+    def on_input_changed(self) -> None:
+        if self.display:
+            attempt(self, self._suggest, replacing="suggest")
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        attempt(self, partial(self._submit, event.value), replacing="suggest")
+
+    def action_complete(self) -> None:
+        attempt(self, self._complete, replacing="suggest")
+
+    async def _candidates(self) -> tuple[str, list[str], Options]:
+        """The text before the last word, and the words that the last one could become."""
+        head, space, stem = self.value.rpartition(" ")
+        sheet = self._orders.sheet
+        options = await sheet.turn.options(head.rpartition(";")[2], sheet.text)
+        every = (*(option.word for option in options.words), *options.cells)
+        return head + space, [word for word in every if word.lower().startswith(stem.lower())], options
+
+    async def _suggest(self) -> None:
+        _, found, options = await self._candidates()
+        if options.fault:
+            self._orders.hint(plain(options.fault, "yellow"))
+            return
+        helps = [f"\n{option.help}" for option in options.words if [option.word] == found]
+        listed = "  ".join(found[:_MOST_SUGGESTED]) + " …" * (len(found) > _MOST_SUGGESTED)
+        self._orders.hint(Text.assemble(plain(listed), plain("".join(helps), "dim")))
+
+    async def _complete(self) -> None:
+        before, found, _ = await self._candidates()
+        if found:
+            self.value = before + commonprefix(found) + " " * (len(found) == 1)  # noqa: RUF071
+            self.action_end()
+
+    async def _submit(self, text: str) -> None:
+        sheet = self._orders.sheet
+        # Each line is judged beside the rest of the sheet: it may follow a friend, or spend the last special order.
+        judged: list[CheckedLine] = []
+        for part in filter(str.strip, text.partition("#")[0].split(";")):
+            options = await sheet.turn.options(part, sheet.text)
+            judged += [options.line] if options.line else (await sheet.turn.check(part)).lines
+        if faults := [line.fault for line in judged if line.fault]:
+            self._orders.hint(plain("\n".join(faults), "yellow"))
+        elif judged:
+            self._orders.put(judged)
+        else:
+            self.action_close()

@@ -1,0 +1,196 @@
+"""The commands that look at a battle and change nothing."""
+
+import asyncio
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import typer
+from rich.console import RenderableType
+from rich.text import Text
+
+from fogline_client._client import Client, Dropped
+from fogline_client._commands._session import (
+    AsJson,
+    Reply,
+    at_a_terminal,
+    find_link,
+    print_json,
+    remember,
+    save_privately,
+    through_link,
+)
+from fogline_client._drawing import _table_talk as talk
+from fogline_client._drawing import _words as words
+from fogline_client._drawing import draw_view, show
+from fogline_protocol import WHOLE_BOARD, History, Link, Past, Said, Update, Welcome
+from fogline_rules.plain import Refusal, printable
+
+
+def join(
+    link: Annotated[
+        str | None, typer.Argument(envvar="FOGLINE_LINK", help="By default, the last one that you joined.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Open the terminal board, and remember the link for the other commands."""
+
+    async def sit_down(link: Link) -> None:
+        async with Client(link) as client:
+            remember(link)
+            if at_a_terminal() and not as_json:
+                await open_board(client)
+            else:
+                _print_now(client, as_json)
+
+    asyncio.run(sit_down(find_link(link)))
+
+
+async def open_board(client: Client) -> None:
+    from fogline_client._board import play  # Textual is slow to import, and only the board needs it.
+
+    await play(client)
+
+
+@through_link()
+async def view(
+    client: Client,
+    turn: Annotated[int | None, typer.Option(min=0, help="Look back at this turn, as it opened.")] = None,
+    scene: Annotated[int | None, typer.Option(min=0, help="0 is the battle; flash points count from 1.")] = None,
+    eyes: Annotated[
+        str | None,
+        typer.Option(metavar="FACTION", help="Another side's view, or `*` for all: for the GM, or after the end."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print the map, the units, the contacts and the report."""
+    board = client.known.board
+    if turn in (None, board.view.turn) and scene in (None, board.scene) and eyes is None:
+        _print_now(client, as_json)
+        return
+    past = await client.ask(History(turn=turn, scene=scene, eyes=eyes if eyes in (None, WHOLE_BOARD) else eyes.lower()))
+    if as_json:
+        print_json(_past_facts(client, past))
+    else:
+        sheets = (_sheet(f"Orders of {words.faction_name(past.view, f)}", sheet) for f, sheet in past.orders.items())
+        show(draw_view(past.view), *sheets)
+
+
+@through_link(tireless=True)
+async def wait(
+    client: Client,
+    turn: Annotated[int | None, typer.Option(min=0, help="By default, the next one.")] = None,
+    seconds: Annotated[float | None, typer.Option("--timeout", min=0, help="Give up after this many seconds.")] = None,
+) -> Reply:
+    """Return once a turn is open, or the battle is over."""
+    before = client.known.status.moment
+
+    def has_come(known: Welcome) -> bool:
+        moment = known.status.moment
+        if known.status.over or turn is None:
+            return known.status.over or moment != before
+        return (moment.turn if moment.scene == known.board.scene else known.board.view.turn) >= turn
+
+    try:
+        async with asyncio.timeout(seconds):
+            known = await client.until(has_come)
+    except TimeoutError:
+        raise Refusal(f"The turn has not opened after {seconds:g} seconds. {talk.waiting(client.known)}.") from None
+    return Reply(words.verdict(known.board.view) or f"Turn {known.status.moment.turn} is open.", _facts(client))
+
+
+@through_link(tireless=True)
+async def watch(client: Client, as_json: AsJson = False) -> None:
+    """Follow the battle to its end, printing each turn and the chat."""
+    known, shown, waiting = client.known, None, ""
+    async for message in client.news():
+        if isinstance(message, Dropped):
+            print(message.reason, "Rejoining…", file=sys.stderr)
+            continue
+        # The client may be several messages ahead of this loop, and each turn is to be printed.
+        known = (
+            message
+            if isinstance(message, Welcome)
+            else known.updated(message)
+            if isinstance(message, Update)
+            else known
+        )
+        if as_json:
+            print_json(message)
+        elif isinstance(message, Said):
+            show(talk.chat_line(message.line))
+        elif known.board != shown:
+            show(draw_view(known.board.view), *_footing(known, client.seconds_left), "")
+        elif talk.waiting(known) != waiting:
+            show(talk.waiting(known) + ".")
+        shown, waiting = known.board, talk.waiting(known)
+        if known.status.over:
+            return
+
+
+@through_link()
+async def export(client: Client, file: Annotated[Path, typer.Argument(help="Where to write it.")]) -> Reply:
+    """Save the battle's record, as far as this link may know it."""
+    save_privately(file, await client.export())
+    secret = client.known.you.role == "gm" and not client.known.status.over
+    warning = " It holds the dice's seed and every side's secrets: keep it from the players." * secret
+    return Reply(f"Saved the record in {file}.{warning}", {"file": printable(str(file))})
+
+
+def _print_now(client: Client, as_json: bool) -> None:
+    if as_json:
+        print_json(_facts(client))
+    else:
+        show(draw_view(client.known.board.view), *_footing(client.known, client.seconds_left))
+
+
+def _facts(client: Client) -> dict[str, object]:
+    known, status = client.known, client.known.status
+    return msgspec.structs.asdict(known.board.view) | {
+        "over": status.over,
+        "sealed": status.sealed,
+        "awaited": status.awaited,
+        "orders": known.desk.sealed if known.desk else None,
+        "draft": known.desk.draft if known.desk else None,
+        "notices": known.desk.notices if known.desk else (),
+        "scene": known.board.scene,
+        "moment": status.moment,
+        "hold": status.hold,
+        "seconds_left": client.seconds_left,
+        "role": known.you.role,
+        "seats": known.seats,
+        "seed_hash": known.about.seed_hash,
+        "seed_chosen": known.about.seed_chosen,
+        "seed": status.seed,
+    }
+
+
+def _past_facts(client: Client, past: Past) -> dict[str, object]:
+    then = {"over": past.view.result is not None, "sealed": (), "awaited": (), "draft": None, "notices": ()}
+    sheets = {"orders": past.orders.get(past.view.faction or ""), "sheets": past.orders, "scene": past.scene}
+    return _facts(client) | msgspec.structs.asdict(past.view) | then | sheets
+
+
+def _footing(known: Welcome, seconds_left: float | None) -> list[RenderableType]:
+    parts: list[RenderableType] = []
+    if (desk := known.desk) and not known.status.over:
+        if desk.sealed is not None:
+            parts.append(_sheet("Your sealed orders", desk.sealed))
+        if desk.draft.strip() not in ("", (desk.sealed or "").strip()):
+            parts.append(_sheet("Your draft, not sealed", desk.draft))
+        parts += [Text("\n" + printable(notice), "bold") for notice in desk.notices]
+    for seat in known.seats:
+        if seat.sheet and seat.id != known.you.seat:
+            parts.append(_sheet(f"{seat.name} ({talk.seat_state(seat)})", seat.sheet))
+    parts.append("\n" + ". ".join(filter(None, (talk.waiting(known), talk.clock(known, seconds_left)))) + ".")
+    if known.you.delay and not known.status.over:
+        parts.append(f"The gallery runs {known.you.delay} behind: turn {known.status.moment.turn} is open.")
+    if known.about.seed_chosen:
+        parts.append(talk.CHOSEN_DICE)
+    return parts
+
+
+def _sheet(title: str, sheet: str) -> Text:
+    lines = sheet.strip().splitlines() or ["(every unit holds)"]
+    return Text.assemble((printable(f"\n{title}"), "bold"), *(printable(f"\n {line}") for line in lines))

@@ -1,0 +1,148 @@
+"""The commands with which a player acts."""
+
+from typing import Annotated, Literal
+
+import msgspec
+import typer
+
+from fogline_client._client import Client, Turn
+from fogline_client._commands._session import AsJson, Reply, Yes, confirm, print_json, read_text, through_link
+from fogline_client._dial import Unreachable
+from fogline_client._drawing import _table_talk as talk
+from fogline_client._drawing import _words as words
+from fogline_protocol import Concede, ReadChat, Say, Welcome
+from fogline_rules.plain import Refusal
+
+ForSeat = Annotated[str | None, typer.Option("--seat", help="For the GM: the seat to act for.")]
+_READ_ONLY = ("spectator", "gallery", "follower")
+
+
+@through_link()
+async def orders(
+    client: Client,
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help="The sheet, a line for each unit; `-` reads standard input.")
+    ],
+    turn: Annotated[int | None, typer.Option(min=0, help="Refuse the sheet unless this turn is the open one.")] = None,
+    draft: Annotated[bool, typer.Option("--draft", help="Store it without sealing it.")] = False,
+    check: Annotated[bool, typer.Option("--check", help="Only check it, and store nothing.")] = False,
+    seat: ForSeat = None,
+    as_json: AsJson = False,
+) -> Reply:
+    """Seal a sheet of orders, in place of any that you sealed before."""
+    open_turn = Turn(client, seat)
+    number = open_turn.moment.turn
+    _insist_on_a_seat(client.known)
+    if turn not in (None, number):
+        when = "is past" if turn is not None and turn < number else "is not open yet"
+        raise Refusal(f"Turn {turn} {when}: turn {number} is open. Look with `fogline view`, and give orders for that.")
+    sheet = read_text(file)
+    checked = await open_turn.check(sheet)
+    refused = [{"line": line.typed, "reason": line.fault} for line in checked.faults]
+    facts = {"turn": number, "stored": False, "sealed": False, "refused": refused} | msgspec.structs.asdict(checked)
+    if refused and (check or not draft):
+        if as_json:
+            print_json(facts)
+        faults = [f"  {talk.order_line(line)}" for line in checked.faults]
+        raise Refusal("\n".join(["The sheet is refused, and nothing has changed. Mend these lines:", *faults]))
+    lines = [f"  {talk.order_line(line)}" for line in checked.lines]
+    if checked.idle:
+        lines.append(f"Without orders: {', '.join(checked.idle)}.")
+    if check:
+        return Reply("\n".join([f"The sheet is legal for turn {number}. Nothing was stored.", *lines]), facts)
+    try:
+        await (open_turn.draft(sheet) if draft else open_turn.seal(sheet))
+    except Unreachable as error:
+        raise Unreachable(f"{error}\nThe sheet may not have arrived. Send it again with --turn {number}.") from None
+    headline = f"Your draft for turn {number} is stored, not sealed." if draft else f"Sealed for turn {number}."
+    if client.known.status.moment != open_turn.moment or client.known.status.over:
+        lines.append("The turn is resolved: see `fogline view`.")
+    elif not draft:
+        lines.append(talk.waiting(client.known) + ".")
+    return Reply("\n".join([headline, *lines]), facts | {"stored": True, "sealed": not draft})
+
+
+@through_link()
+async def unseal(client: Client, seat: ForSeat = None) -> Reply:
+    """Take your sealed sheet back. It stays as your draft."""
+    turn = Turn(client, seat)
+    await turn.unseal()
+    return Reply(
+        f"Your sheet for turn {turn.moment.turn} is a draft again.", {"turn": turn.moment.turn, "sealed": False}
+    )
+
+
+@through_link()
+async def concede(client: Client, yes: Yes = False, seat: ForSeat = None) -> Reply:
+    """Give up the battle, for your whole faction."""
+    moment = client.known.status.moment
+    confirm("Concede, for your whole faction?", yes)
+    await client.ask(Concede(moment=moment, seat=seat))
+    status = client.known.status
+    return Reply(words.verdict(client.known.board.view) or "Conceded.", {"over": status.over, "result": status.result})
+
+
+@through_link()
+async def options(
+    client: Client,
+    line: Annotated[list[str] | None, typer.Argument(help="The start of a line, such as `rifles advance`.")] = None,
+    seat: ForSeat = None,
+) -> Reply:
+    """List the words that may come next in an order."""
+    offered = await Turn(client, seat).options(" ".join(line or ()), _draft(client.known))
+    if offered.fault:
+        raise Refusal(offered.fault)
+    lines = [
+        f"{option.word}: {option.help or option.label}" + f" (costs {option.cost})" * bool(option.cost)
+        for option in offered.words
+    ]
+    if offered.cells:
+        lines.append("Cells: " + " ".join(offered.cells))
+    lines += [f"Not now, {option.word}: {option.help}" for option in offered.barred]
+    if offered.line:
+        lines.append(f"Legal as it stands: {talk.order_line(offered.line)}")
+    return Reply("\n".join(lines), offered)
+
+
+@through_link()
+async def odds(
+    client: Client,
+    line: Annotated[list[str], typer.Argument(help="A line of orders, such as `rifles attack foe-1`.")],
+    seat: ForSeat = None,
+) -> Reply:
+    """Work out an order's odds, from what your side knows."""
+    quoted = await Turn(client, seat).odds(" ".join(line), _draft(client.known))
+    lines = words.odds_lines(quoted) or ["There are no odds to give for this order."]
+    return Reply("\n  ".join([quoted.line, *lines]), quoted)
+
+
+@through_link()
+async def say(
+    client: Client,
+    text: Annotated[list[str] | None, typer.Argument(help="Without it, the latest chat is printed.")] = None,
+    to: Annotated[
+        Literal["table", "side", "gm"], typer.Option(help="Everyone, your side, or the GM in private.")
+    ] = "table",
+    party: Annotated[
+        str | None, typer.Option(help="For the GM: the faction of `--to side`, or the seat of `--to gm`.")
+    ] = None,
+) -> Reply:
+    """Say something in the chat, or read it."""
+    if not text:
+        page = await client.ask(ReadChat())
+        return Reply("\n".join(map(talk.chat_line, page.lines)) or "Nobody has said anything.", {"lines": page.lines})
+    await client.ask(Say(text=" ".join(text), to=to, party=party))
+    return Reply("Said.", {"said": " ".join(text), "to": to})
+
+
+def _insist_on_a_seat(known: Welcome) -> None:
+    if known.you.role in _READ_ONLY:
+        raise Refusal(
+            f"A {known.you.role}'s link is read-only, and cannot give orders. Ask your GM for a player's link."
+        )
+    if known.status.over:
+        raise Refusal(f"The battle is over, and takes no more orders. {words.verdict(known.board.view)}")
+
+
+def _draft(known: Welcome) -> str:
+    return known.desk.draft if known.desk else ""

@@ -1,0 +1,131 @@
+"""What every command that takes a link has in common."""
+
+import asyncio
+import inspect
+import os
+import sys
+import tempfile
+from collections.abc import Awaitable, Callable
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+import platformdirs
+import typer
+
+from fogline_client._client import Client
+from fogline_client._drawing import show
+from fogline_protocol import Link, parse_link
+from fogline_rules.plain import Refusal, decode_text
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
+_LinkText = Annotated[
+    str | None,
+    typer.Option("--link", envvar="FOGLINE_LINK", metavar="LINK", help="By default, the last one that you joined."),
+]
+_SECONDS_OF_PATIENCE = 10.0
+
+
+class Reply(msgspec.Struct, frozen=True):
+    """A command's result, for people and for scripts."""
+
+    text: str
+    facts: object
+
+
+def through_link(*, tireless: bool = False) -> Callable[[Callable[..., Awaitable[Reply | None]]], Callable[..., None]]:
+    """Make a command, with `--link` and `--json`, of a coroutine that takes a `Client` first.
+
+    The coroutine returns a `Reply`, or takes `as_json` and prints for itself. A tireless one outlasts any outage.
+    """
+
+    def decorate(act: Callable[..., Awaitable[Reply | None]]) -> Callable[..., None]:
+        _, *own = inspect.signature(act).parameters.values()
+        prints_for_itself = any(parameter.name == "as_json" for parameter in own)
+
+        async def connected(link: Link, arguments: dict[str, Any]) -> Reply | None:
+            async with Client(link, patience=None if tireless else _SECONDS_OF_PATIENCE) as client:
+                return await act(client, **arguments)
+
+        @wraps(act)
+        def command(link: str | None, **arguments: Any) -> None:
+            as_json = arguments["as_json"] if prints_for_itself else arguments.pop("as_json")
+            if reply := asyncio.run(connected(find_link(link), arguments)):
+                print_json(reply.facts) if as_json else show(reply.text)
+
+        added = [("link", _LinkText, None), *([] if prints_for_itself else [("as_json", AsJson, False)])]
+        keyword = inspect.Parameter.KEYWORD_ONLY
+        every = own + [
+            inspect.Parameter(name, keyword, annotation=kind, default=default) for name, kind, default in added
+        ]
+        # Typer makes the flags from the signature and the annotations.
+        vars(command)["__signature__"] = inspect.Signature(every)
+        command.__annotations__ = {parameter.name: parameter.annotation for parameter in every}
+        return command
+
+    return decorate
+
+
+def print_json(facts: object) -> None:
+    print(msgspec.json.encode(facts).decode(), flush=True)
+
+
+def at_a_terminal() -> bool:
+    return bool(sys.stdin) and sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def confirm(question: str, yes: bool) -> None:
+    """Ask before a grave step, but only at a terminal."""
+    # Not in a thread, which Ctrl-C could not stop. If the connection lapses meanwhile, the client rejoins.
+    if not yes and at_a_terminal() and not typer.confirm(question, err=True):
+        raise Refusal("Nothing was changed.")
+
+
+def find_link(given: str | None) -> Link:
+    if given:
+        return parse_link(given)
+    try:
+        return parse_link(_memory().read_text(encoding="utf-8"))
+    except (OSError, UnicodeError):
+        raise Refusal("No link is known. Give --link, set FOGLINE_LINK, or run `fogline join LINK` once.") from None
+
+
+def remember(link: Link) -> None:
+    try:
+        _memory().parent.mkdir(parents=True, exist_ok=True)
+        save_privately(_memory(), str(link))
+    except (OSError, Refusal):
+        print(f"The link could not be kept in {_memory()}. Other commands will need --link.", file=sys.stderr)
+
+
+def _memory() -> Path:
+    return platformdirs.user_data_path("fogline", appauthor=False) / "link"
+
+
+def save_privately(path: Path, text: str) -> None:
+    """Write a file whole or not at all, for its owner's eyes alone."""
+    try:
+        if path.exists() and not path.is_file():
+            raise Refusal(f"Cannot write {path}: it is not a plain file. Give a file's name.")
+        handle, scratch = tempfile.mkstemp(dir=path.parent, prefix=".fogline-")
+        try:
+            with os.fdopen(handle, "wb") as file:
+                file.write(text.encode())
+                file.flush()
+                os.fsync(handle)
+            Path(scratch).replace(path)
+        finally:
+            Path(scratch).unlink(missing_ok=True)
+    except OSError as error:
+        raise Refusal(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def read_text(name: str) -> str:
+    """A user's file, or standard input for `-`."""
+    try:
+        data = sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()
+    except OSError as error:
+        raise Refusal(f"Cannot read {name}: {error.strerror}. Give a file, or `-` for standard input.") from None
+    return decode_text(data, name)

@@ -1,0 +1,60 @@
+"""The state of the table in words: who is awaited, the clock, the seats and the chat."""
+
+from fogline_protocol import ChatLine, Seat, Welcome
+from fogline_rules.plain import CheckedLine, printable
+
+_HOLDS = {
+    "paused": "Paused by the GM",
+    "flash-point": "Held for a flash point",
+    "trouble": "Held: the turn could not be resolved",
+}
+CHOSEN_DICE = "The host chose the dice's seed, so rolls could be foreseen."
+
+
+def duration(seconds: float) -> str:
+    minutes, second = divmod(round(seconds), 60)
+    hours, minute = divmod(minutes, 60)
+    days, hour = divmod(hours, 24)
+    return f"{days}d {hour}h" if days else f"{hours}h {minute:02}m" if hours else f"{minute}:{second:02}"
+
+
+def clock(known: Welcome, seconds_left: float | None) -> str:
+    if seconds_left is None or not known.status.clock or known.status.over:
+        return ""
+    return f"{duration(seconds_left)} left" + (", stopped" if known.status.clock.ends_at is None else "")
+
+
+def waiting(known: Welcome) -> str:
+    """What keeps the turn from resolving."""
+    status = known.status
+    if status.over:
+        return "The battle is over"
+    names = {faction.id: printable(faction.name) for faction in known.about.factions}
+    awaited = ", ".join(names.get(faction, faction) for faction in status.awaited)
+    said = [_HOLDS.get(status.hold, "Held")] if status.hold else []
+    return ". ".join(said + [f"Waiting for {awaited}"] * bool(awaited)) or "All have sealed"
+
+
+def seat_state(seat: Seat) -> str:
+    said = [
+        {"hold": "away", "bot": "played by a bot", None: "connected" if seat.connected else "not connected"}[seat.away]
+    ]
+    if seat.stands_in_for:
+        said.append(f"for {printable(seat.stands_in_for)}")
+    return ", ".join([*said, "sealed" if seat.sealed else "drafting" if seat.sheet else "not sealed"])
+
+
+def chat_line(line: ChatLine) -> str:
+    """On one line, so that nobody can type a second that seems to be somebody else's."""
+    where = {
+        "table": "",
+        "side": f" (to {line.party})",
+        "gm": f" (private, {line.party})" if line.from_gm else " (to the GM)",
+    }
+    return printable(f"{line.name}{where.get(line.to, '')}: {' '.join(line.text.split())}")
+
+
+def order_line(line: CheckedLine) -> str:
+    if line.fault:
+        return printable(f"{line.typed}: {line.fault}")
+    return printable(line.text) + (f"  (route: {' '.join(line.route)})" if line.route else "")

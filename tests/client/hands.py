@@ -1,0 +1,70 @@
+"""A player at the terminal board, who has only keys, a mouse and eyes."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+from fogline_client import Client
+from fogline_client._board import Board
+from fogline_client._board._parts import Menu
+from tests.hosts import PATIENCE
+
+
+class Player:
+    def __init__(self, pilot):
+        self.pilot = pilot
+        self.board = pilot.app
+
+    @property
+    def screen(self):
+        return "\n".join(strip.text for strip in self.board.screen._compositor.render_strips()).replace("\xa0", " ")
+
+    async def until(self, condition):
+        try:
+            async with asyncio.timeout(PATIENCE):
+                while not condition():
+                    await self.pilot.pause(0.01)
+        except TimeoutError:
+            raise AssertionError(self.screen) from None
+
+    async def sees(self, *texts):
+        await self.until(lambda: all(text in self.screen for text in texts))
+
+    async def settle(self):
+        """Wait until the server has answered all that the board has asked."""
+        calm = 0
+        while calm < 2:
+            await self.pilot.pause(0)
+            busy = any(worker.group != "news" and not worker.is_finished for worker in self.board.workers)
+            calm = 0 if busy and self.board.client.connected else calm + 1
+
+    async def press(self, *keys):
+        for key in keys:
+            await self.pilot.press(key)
+            await self.settle()
+
+    async def type(self, text):
+        await self.pilot.press(*text)
+        await self.settle()
+
+    async def go_to(self, label):
+        """Move with the arrows to the first entry of the menu that holds this text."""
+        menu = self.board.focused
+        assert isinstance(menu, Menu), self.screen
+        rows = [row for row, entry in enumerate(menu.entries) if label in entry.label.plain]
+        assert rows, self.screen
+        away = rows[0] - menu.highlighted
+        await self.pilot.press(*["down" if away > 0 else "up"] * abs(away))
+        await self.settle()
+
+    async def choose(self, *labels):
+        for label in labels:
+            await self.go_to(label)
+            await self.press("enter")
+
+
+@asynccontextmanager
+async def seated(link, size=(80, 24)):
+    async with Client(link) as client, Board(client).run_test(size=size, notifications=True) as pilot:
+        player = Player(pilot)
+        await player.settle()
+        yield player

@@ -1,0 +1,150 @@
+import shlex
+
+import pytest
+
+import fogline_protocol as wire
+from fogline_client._commands._edit_phrases import read_phrases, write_edit
+from fogline_rules.plain import FixedDice
+
+
+@pytest.fixture
+def gm(night, fogline):
+    async def act(words, status=0):
+        ran = await fogline("gm", *shlex.split(words), link=night.link("gm"))
+        assert ran.status == status, ran
+        return ran
+
+    return act
+
+
+async def units(night):
+    return {unit.id: unit for unit in (await night.join("gm")).known.board.view.units}
+
+
+def figure(unit, key):
+    return next(figure.value for figure in unit.figures if figure.key == key)
+
+
+async def test_the_gm_runs_the_clock(gm):
+    assert "10:00 left" in (await gm("deadline 10m")).out
+    assert (await gm("deadline +5m --json")).json["seconds_left"] == pytest.approx(900, abs=200)
+    assert (await gm("pause --json")).json["status"]["hold"] == "paused"
+    assert "16:00 left, stopped" in (await gm("extend 1m")).out
+    assert (await gm("resume --json")).json["status"]["hold"] is None
+    assert (await gm("deadline daily 20:00 Europe/Paris --json")).json["status"]["clock"]["every"].startswith("daily")
+    assert (await gm("resolve --json")).json["turn"] == 2
+    assert (await gm("undo --json")).json["turn"] == 1
+    assert "not connected" in (await gm("status")).out
+
+
+async def test_the_gm_edits_the_field_in_a_gamers_words(gm, night):
+    await gm("set rifles strength 5")
+    await gm("set scouts at=C4 morale=30")
+    await gm("move pikes to K8")
+    figures = "kind=infantry rank=2 attack=4d10+2 defence=9 strength=9 troops=90 morale=50 skill=40 move=3"
+    await gm(f"add relief red A3 {figures} 'name=Old Guard'")
+    await gm("reveal bows to red")
+    await gm("paint ^ A1:B1")
+    await gm("tell red It is raining")
+    now = await units(night)
+    assert (figure(now["rifles"], "strength"), figure(now["scouts"], "morale")) == (5, 30)
+    assert [now[id].at for id in ("scouts", "pikes", "relief")] == ["C4", "K8", "A3"]
+    assert now["relief"].name == "Old Guard"
+    view = (await night.join("red")).known.board.view
+    assert "O11" in [contact.at for contact in view.contacts]
+    assert view.map.rows[0].startswith("^^.")
+    assert "It is raining" in view.report[-1].text
+    await gm("remove relief")
+    assert all(unit.at != "A3" for unit in (await units(night)).values())
+    await gm("dice d10=7 rifles.test=99")
+    assert (await night.join("gm")).known.console.fixed_dice == FixedDice({"d10": 7}, {"rifles": {"test": 99}})
+
+
+@pytest.mark.parametrize(
+    ("words", "reason"),
+    [
+        ("set rifles strength -3", "strength"),
+        ("set rifles strength", "set UNIT FIGURE VALUE"),
+        ("set rifles strength 99999999999999999999999", "too large"),
+        ("move rifles I6", "I6"),
+        ("remove riffles", "rifles"),
+        ("undo", "nothing"),
+        ("deadline yesterday", "yesterday"),
+        ("dice seven", "d10=7"),
+        ("turning-point genral-falls red", "general-falls"),
+        ("turning-point 'march-home scouts' 'defect nobody red'", "nobody"),
+        ("flash-point rifles bows", "engage"),
+        ("flash-point rifles pikes --template no-such-scene", "no-such-scene"),
+        ("end green", "green"),
+    ],
+)
+async def test_an_act_that_makes_no_sense_is_refused_and_changes_nothing(gm, night, words, reason):
+    watcher = await night.join("gm")
+    before = watcher.known
+    assert reason.lower() in (await gm(words, status=1)).err.lower()
+    after = await watcher.now()
+    assert (after.board, after.status) == (before.board, before.status)
+
+
+@pytest.mark.parametrize("words", ["pause", "undo", "seat", "end", "set rifles strength 1", "flash-point", "links"])
+async def test_a_players_link_is_refused_the_gms_acts(night, fogline, words):
+    refused = await fogline("gm", *words.split(), link=night.link("red"))
+    assert (refused.status, "GM" in refused.err) == (1, True)
+
+
+async def test_a_seat_goes_to_a_substitute_and_back(gm, night, fogline):
+    old = night.link("red")
+    assert "away" in (await gm("seat red away")).out
+    await gm("seat red back")
+    new = (await gm("seat red substitute Cy Twombly --json")).json["link"]
+    assert (await fogline("view", link=old)).status == 1
+    assert (await night.join(new)).known.you.name == "Cy Twombly"
+    assert night.link("blue") in (await gm("links")).out
+    assert (await gm("seat red give-back")).out.count(night.link("red")) == 1
+    assert (await gm("gallery 2 --json")).json["console"]["gallery_delay"] == 2
+
+
+async def test_a_flash_point_is_narrated_and_the_story_turns(gm, night):
+    assert "rifles pikes" in (await gm("flash-point")).out
+    assert (await gm("flash-point rifles pikes --json")).json["status"]["hold"] == "flash-point"
+    await gm("flash-point --outcome 'lose pikes strength 30' --outcome \"tell red The bridge's yours\"")
+    await gm("turning-point defect bows to red --tell 'blue: Treason!' --title Treason")
+    await gm("turning-point 'march-home scouts' 'general-falls blue'")
+    now = await units(night)
+    assert (figure(now["pikes"], "strength"), now["bows"].faction, now["scouts"].at) == (370, "red", None)
+    assert any("Treason!" in line.text for line in (await night.join("blue")).known.board.view.report)
+
+
+async def test_a_flash_point_is_played_and_its_proposal_accepted(gm, night):
+    await gm("flash-point rifles pikes --play")
+    blue = await night.join("blue")
+    assert blue.known.board.view.ruleset == "squads"
+    await blue.ask(wire.Concede())
+    assert "lose pikes morale" in (await gm("flash-point")).out
+    await gm("flash-point --accept")
+    assert figure((await units(night))["pikes"], "morale") < 90
+
+
+async def test_the_gm_exports_the_record_and_a_bare_end_names_no_winner(gm, tmp_path):
+    assert "keep it from the players" in (await gm(shlex.join(["export", str(tmp_path / "night.record")]))).out
+    assert "bows" in (tmp_path / "night.record").read_text(encoding="utf-8")
+    ended = (await gm("end --json")).json
+    assert (ended["over"], ended["status"]["result"]["winners"]) == (True, [])
+
+
+@pytest.mark.parametrize(
+    "phrase",
+    [
+        "set rifles spread false",
+        "lose rifles strength 3",
+        "add id=relief 'name=Old Guard' rank=2",
+        "march-home guns",
+        "paint 'heavy terrain' A1:B2",
+        "defect bows red",
+        "reveal bows red",
+        "general-falls red",
+        "tell red It's over",
+    ],
+)
+def test_an_edit_is_shown_as_it_would_be_typed(phrase):
+    assert [write_edit(edit) for edit in read_phrases([phrase])] == [phrase]
