@@ -11,12 +11,12 @@ from fogline_rules.core._movement import March, march, tell_march
 from fogline_rules.core._objectives import Aim
 from fogline_rules.core._orders import Hold, Line, Order, Sheet
 from fogline_rules.core._position import Position
-from fogline_rules.core._reading import dump_scenario, load_scenario, read_scenario, restore_scenario
+from fogline_rules.core._reading import dump_scenario, files_beside, load_scenario, read_scenario, restore_scenario
 from fogline_rules.core._registry import bundled_scenarios, find_ruleset, rulesets
 from fogline_rules.core._report import Eye
 from fogline_rules.core._routes import Gait, Route, Router, within
 from fogline_rules.core._rulebook import rulebook
-from fogline_rules.core._ruleset import Ruleset, SceneEnd
+from fogline_rules.core._ruleset import Endeavour, Ruleset, SceneEnd
 from fogline_rules.core._scenario import Card, FactionCard, HouseRules, Objective, Scenario
 from fogline_rules.core._scripts import Played, Player, check_fixed_dice, play_out, run_script
 from fogline_rules.core._side import Side
@@ -41,6 +41,7 @@ __all__ = [
     "Distance",
     "Edge",
     "Embark",
+    "Endeavour",
     "Eye",
     "Faction",
     "FactionCard",
@@ -90,6 +91,7 @@ __all__ = [
     "drop_cargo",
     "dump_scenario",
     "embark",
+    "files_beside",
     "find_ruleset",
     "formula",
     "load_scenario",

@@ -49,14 +49,13 @@ def _check_map(scenario: Scenario, ruleset: Ruleset, faults: Faults) -> Field | 
     symbols = [kind.symbol for kind in ruleset.terrain]
     for number, row in enumerate(rows, 1):
         if len(row) != width:
-            faults.add(
-                scenario.map, "rows", f"Row {number} has {len(row)} cells, and the others {width}. Make them even."
-            )
+            message = f"Row {number} has {len(row)} cells, and the others {width}. Make them even."
+            faults.add(scenario.map, "rows", message, number - 1)
         if strange := sorted(set(row) - set(symbols)):
             message = (
                 f"Row {number} has `{strange[0]}`, which is no terrain of {ruleset.name}. Use {' '.join(symbols)}."
             )
-            faults.add(scenario.map, "rows", message)
+            faults.add(scenario.map, "rows", message, number - 1)
     if scenario.map.size not in (None, (width, len(rows))):
         faults.add(scenario.map, "size", f"The rows make a map of {width} × {len(rows)}. Leave `size` out.")
     if len(faults) > before:

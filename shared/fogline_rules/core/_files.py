@@ -1,4 +1,4 @@
-"""From a file's bytes to its tables, TOML or JSON, with the line on which each key stands."""
+"""From a file's bytes to its tables, TOML or JSON, as word processors and people leave them."""
 
 import json
 import re
@@ -6,58 +6,103 @@ import tomllib
 from collections import Counter
 from typing import Any
 
-from fogline_rules.core._tables import Faults, Path
-from fogline_rules.core._values import fold
+from fogline_rules.core._locating import lines_of_keys
+from fogline_rules.core._tables import Faults
+from fogline_rules.core._values import TwoReadings, shown
 from fogline_rules.plain import Refusal, decode_text
 
 LARGEST_FILE = 2 * 1024 * 1024
 
-_HEADER = re.compile(r"\s*(\[\[?)([^\[\]=]+)\]\]?\s*(#.*)?")
-_KEY = re.compile(r"""\s*([\w."' -]+?)\s*=""")
+_DOUBLE, _SINGLE = '["“”„«»]', "['‘’‚]"
+_END = r"(?=[^\S\n]*(?:[,\]}:=#.\n]|\Z))"
+# Only the quotes that open and close a text are straightened: those inside it are the writer's own. A text that
+# never closes takes the rest of its line, so that no stretch is searched twice.
+_PIECE = re.compile(
+    rf"""
+      (?P<sound> \#[^\n]* | "(?!{_DOUBLE}{{2}})(?:\\.|[^"\\\n])*+"{_END} | '(?!{_SINGLE}{{2}})[^'\n]*+'{_END} )
+    | {_DOUBLE}{{3}} (?P<long>(?s:\\.|.)*?) (?: {_DOUBLE}{{3}}(?!{_DOUBLE}) | (?P<open>\Z) )
+    | {_SINGLE}{{3}} (?P<long_raw>(?s:.)*?) (?: {_SINGLE}{{3}}(?!{_SINGLE}) | (?P<open_raw>\Z) )
+    | {_DOUBLE} (?P<short>(?>“[^“”\n]*”|\\.|[^\n])*?) {_DOUBLE}{_END}
+    | {_SINGLE} (?P<short_raw>[^\n]*?) {_SINGLE}{_END}
+    | (?P<unclosed> (?:{_DOUBLE}|{_SINGLE})[^\n]* )
+    | (?P<header> ^[^\S\n]*+\[\[?[^\S\n]*+[^\W\d](?:[\w.-]|[^\S\n])*+\]\]? )
+    | (?P<space> [^\S\n\t\ ]|[\u200b\ufeff] )
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}\.[0-9]{3}")
 
 
-def decode(data: bytes, file_name: str) -> str:
-    """A file's text, however it was saved."""
+def check_size(data: bytes, file_name: str) -> None:
     if len(data) > LARGEST_FILE:
         raise Refusal(f"{file_name} is too large: the limit for a file is 2 MiB.")
-    return decode_text(data, file_name)
+
+
+def plain_syntax(text: str) -> str:
+    """TOML or JSON with straight quotes, plain spaces and lower-case headers. Every line keeps its number."""
+    return _PIECE.sub(_plain_piece, text)
 
 
 def read_tables(data: bytes, file_name: str) -> tuple[dict[str, Any], Faults]:
     """A file's top table, and an empty list of its faults that knows where its keys stand."""
-    text = decode(data, file_name)
+    check_size(data, file_name)
+    text = plain_syntax(decode_text(data, file_name))
     try:
         if text.lstrip().startswith("{"):
-            return json.loads(text), Faults(file_name)
-        return tomllib.loads(text), Faults(file_name, _toml_lines(text))
+            tables = json.loads(text, parse_float=_fraction, object_pairs_hook=_without_repeats)
+        else:
+            tables = tomllib.loads(text, parse_float=_fraction)
     except RecursionError:
         raise Refusal(f"{file_name} is nested too deeply to be read.") from None
+    except Refusal as refusal:
+        raise Refusal(f"{file_name}: {refusal}") from None
     except ValueError as error:
-        raise Refusal(f"{file_name} has a syntax error: {error}. Look for a missing quote, comma or bracket.") from None
+        raise Refusal(_syntax_fault(error, text, file_name)) from None
+    return tables, Faults(file_name, lambda: lines_of_keys(text))
 
 
-def _toml_lines(text: str) -> dict[Path, int]:
-    lines: dict[Path, int] = {}
-    counts: Counter[Path] = Counter()
-    table: Path = ()
-    in_long_text = False
-    for number, line in enumerate(text.split("\n"), 1):
-        if in_long_text:
-            pass
-        elif header := _HEADER.fullmatch(line):
-            table = ()
-            for part in _parts(header[2]):
-                table += (counts[table] - 1, part) if counts[table] else (part,)
-            lines.setdefault(table, number)
-            if header[1] == "[[":
-                counts[table] += 1
-                table += (counts[table] - 1,)
-                lines[table] = number
-        elif key := _KEY.match(line):
-            lines[(*table, *_parts(key[1]))] = number
-        in_long_text ^= (line.count('"""') + line.count("'''")) % 2 == 1
-    return lines
+def _plain_piece(piece: re.Match[str]) -> str:
+    match piece.lastgroup:
+        case "long":
+            return f'"""{piece["long"]}"""'
+        case "long_raw":
+            return f"'''{piece['long_raw']}'''"
+        case "short":
+            return f'"{piece["short"]}"'
+        case "short_raw":
+            return f"'{piece['short_raw']}'" if "'" not in piece["short_raw"] else json.dumps(piece["short_raw"])
+        case "header":
+            # `[[Unit]]` and `[[unit]]` must make one list, in the order of the file.
+            return re.sub(r"\s", " ", piece[0].lower())
+        case "space":
+            return " "
+    return piece[0]
 
 
-def _parts(dotted: str) -> list[str]:
-    return [fold(part.strip("\"' ")) for part in dotted.split(".")]
+def _fraction(text: str) -> float | TwoReadings:
+    return TwoReadings(text) if _THOUSANDS.fullmatch(text) else float(text)
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table = dict(pairs)
+    if len(table) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise Refusal(f"{shown(key)} is given twice in one table. Keep one.")
+    return table
+
+
+def _syntax_fault(error: ValueError, text: str, file_name: str) -> str:
+    cause, _, place = str(error).partition(" (at ")
+    number = int(found[1]) if (found := re.match(r"line (\d+)", place)) else text.rstrip().count("\n") + 1
+    if isinstance(error, json.JSONDecodeError):
+        cause, number = error.msg.removesuffix(" at"), error.lineno
+    line = text.split("\n")[number - 1].strip()
+    if cause.startswith("Cannot"):
+        mend = "Give each key and table once. A list of tables takes double brackets, as in `[[unit]]`."
+    elif re.fullmatch(r"[\w.-]+\s*=\s*[0-9]+[, ][0-9, ]+", line):
+        mend = "Write a number as digits alone, and a list in brackets."
+    elif bare := re.fullmatch(r"([\w.-]{1,40})\s*=\s*(\w[\w :+-]{0,40})", line):
+        mend = f'Put text in quotes: `{bare[1]} = "{bare[2]}"`.'
+    else:
+        mend = "Look for a missing quote, comma or bracket."
+    return f"{file_name}, line {number}: a syntax error in {shown(line)} ({cause[:120]}). {mend}"

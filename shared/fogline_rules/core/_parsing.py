@@ -44,6 +44,10 @@ def read_unit(intel: Intel, words: Sequence[str], seat: Collection[str] | None) 
         titles = [fold(unit.card.title) for unit in intel.units.values()]
         named = {title: id for title, id in zip(titles, intel.units, strict=True) if titles.count(title) == 1}
         found = match_keyword(words, named | {fold(id): id for id in intel.units})
+    if found is None and words[0].isdigit() and words[1:2] and not words[1].isdigit():
+        # A list's number with no mark after it, or with a colon or a dash.
+        unit, taken = read_unit(intel, words[1:], seat)
+        return unit, taken + 1
     if found is None:
         raise Refusal(f"You have no unit `{words[0][:80]}`.{did_you_mean(words[0][:80], intel.units)}")
     if seat is not None and found[0] not in seat:

@@ -1,5 +1,7 @@
 """From a scenario's file to a sound `Scenario`, or to a refusal that lists every fault with its place."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
@@ -8,6 +10,7 @@ import msgspec
 from fogline_rules.core._checking import check_scenario
 from fogline_rules.core._files import LARGEST_FILE, read_tables
 from fogline_rules.core._registry import bundled_files, find_ruleset
+from fogline_rules.core._rosters import Row, id_for, read_roster
 from fogline_rules.core._ruleset import Ruleset
 from fogline_rules.core._scenario import MOST_FACTIONS, MOST_UNITS, Card, Scenario
 from fogline_rules.core._tables import Faults, keys_of, read_table
@@ -16,6 +19,8 @@ from fogline_rules.core._values import fold, read_text, shown
 from fogline_rules.plain import Refusal, did_you_mean
 
 _Table = dict[str, Any]
+Beside = Callable[[str], bytes]
+"""Gives a file that a scenario names, or raises a `Refusal`."""
 
 
 def load_scenario(name_or_path: str) -> Scenario:
@@ -30,19 +35,38 @@ def load_scenario(name_or_path: str) -> Scenario:
             hint = did_you_mean(name_or_path, bundled) or f" The bundled scenarios are {', '.join(bundled)}."
             raise Refusal(f"Cannot read the scenario {name_or_path}: {error.strerror}.{hint}") from None
         data = bundled[name_or_path.lower()][1].read_bytes()
-    return read_scenario(data, name_or_path)
+    return read_scenario(data, name_or_path, files_beside(path))
 
 
-def read_scenario(data: bytes, file_name: str) -> Scenario:
-    return scenario_from(*read_tables(data, file_name))
+def files_beside(scenario: Path) -> Beside:
+    """A reader of the files in and under a scenario's folder, and of no others: a scenario may be a stranger's."""
+    return partial(_read_within, scenario.parent)
 
 
-def scenario_from(tables: _Table, faults: Faults) -> Scenario:
+def _read_within(folder: Path, name: str) -> bytes:
+    try:
+        path = (folder / name.replace("\\", "/")).resolve()
+        if not path.is_relative_to(folder.resolve()):
+            raise Refusal(f"{shown(name)} is outside the scenario's folder. Put the roster beside the scenario.")
+        if not path.is_file():
+            near = did_you_mean(name[:80], (file.name for file in folder.iterdir()))
+            raise Refusal(f"There is no file {shown(name)} beside the scenario.{near}")
+        with path.open("rb") as file:
+            return file.read(LARGEST_FILE + 1)
+    except (OSError, RuntimeError) as error:
+        raise Refusal(f"Cannot read {shown(name)}: {getattr(error, 'strerror', 'its links form a loop')}.") from None
+
+
+def read_scenario(data: bytes, file_name: str, beside: Beside | None = None) -> Scenario:
+    """A scenario from its file's bytes. Without `beside` it can have no rosters."""
+    return scenario_from(*read_tables(data, file_name), beside)
+
+
+def scenario_from(tables: _Table, faults: Faults, beside: Beside | None = None) -> Scenario:
     ruleset = _ruleset_of(tables, faults)
-    for key, most in (("unit", MOST_UNITS), ("faction", MOST_FACTIONS)):
-        if isinstance(given := _get(tables, key), list) and len(given) > most:
-            faults.at((key,), f"It has {len(given):,} of these, and the limit is {most:,}.")
-    faults.refuse()
+    _check_count(tables, "faction", MOST_FACTIONS, faults)
+    tables = _with_rosters(tables, ruleset, beside, faults)
+    _check_count(tables, "unit", MOST_UNITS, faults)
     templates = _templates(ruleset, _get(tables, "template"), faults)
     tables = {key: value for key, value in tables.items() if fold(key) not in ("template", "$schema")}
     for key, value in tables.items():
@@ -94,6 +118,62 @@ def restore_scenario(data: bytes) -> Scenario:
 
 def _get(table: _Table, key: str) -> Any:
     return next((value for given, value in table.items() if fold(given) == key), None)
+
+
+def _check_count(tables: _Table, key: str, most: int, faults: Faults) -> None:
+    if isinstance(given := _get(tables, key), list) and len(given) > most:
+        faults.at((key,), f"It has {len(given):,} of these, and the limit is {most:,}.")
+        faults.refuse()
+
+
+def _with_rosters(tables: _Table, ruleset: Ruleset, beside: Beside | None, faults: Faults) -> _Table:
+    """The tables with each faction's `roster` read, and its units listed after the file's own."""
+    factions, own = _get(tables, "faction"), _get(tables, "unit") or []
+    if not isinstance(factions, list) or not isinstance(own, list) or not all(isinstance(f, dict) for f in factions):
+        return tables
+    if all(_get(faction, "roster") is None for faction in factions):
+        return tables
+    ids = [str(_get(faction, "id")) for faction in factions]
+    names = {fold(str(_get(faction, "name") or id)): id for faction, id in zip(factions, ids, strict=True)}
+    names |= {fold(id): id for id in ids}
+    rows: list[Row] = []
+    for number, faction in enumerate(factions):
+        if _get(faction, "roster") is None:
+            continue
+        try:
+            name = read_text(_get(faction, "roster"))
+            if beside is None:
+                raise Refusal(f"{shown(name)} did not come with the scenario. Write its units in the file itself.")
+            data = beside(name)
+        except Refusal as refusal:
+            faults.at(("faction", number, "roster"), str(refusal))
+            continue
+        rows += _roster_rows(data, name, ruleset, ids[number], names, faults)
+    for number, row in enumerate(rows, len(own)):
+        faults.moved(number, row.place)
+    units = [*own, *(row.table for row in rows)]
+    if len(units) <= MOST_UNITS:
+        taken = {str(_get(unit, "id")).lower() for unit in units if isinstance(unit, dict)}
+        for row in rows:
+            taken.add(row.table.setdefault("id", id_for(row.table, taken)))
+    return {key: value for key, value in tables.items() if fold(key) not in ("faction", "unit")} | {
+        "faction": [{key: value for key, value in faction.items() if fold(key) != "roster"} for faction in factions],
+        "unit": units,
+    }
+
+
+def _roster_rows(
+    data: bytes, name: str, ruleset: Ruleset, faction: str, factions: dict[str, str], faults: Faults
+) -> list[Row]:
+    try:
+        rows = list(read_roster(data, name, card_type(ruleset), faction, factions))
+    except Refusal as refusal:
+        faults.beside(str(refusal))
+        return []
+    for row in rows:
+        if row.fault:
+            faults.beside(f"{row.place}: {row.fault}")
+    return [row for row in rows if not row.fault]
 
 
 def _ruleset_of(tables: _Table, faults: Faults) -> Ruleset:

@@ -1,7 +1,7 @@
 """The interface that a ruleset fills in. docs/rulesets.md has a whole example."""
 
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.resources import files
@@ -9,6 +9,7 @@ from importlib.resources.abc import Traversable
 from random import Random
 from typing import Any, ClassVar, Generic
 
+from msgspec.structs import replace
 from typing_extensions import TypeVar
 
 from fogline_rules.core._deployment import Deploy
@@ -33,8 +34,18 @@ class SceneEnd:
     down: tuple[str, ...]
 
 
+@dataclass(frozen=True)
+class Endeavour:
+    """Something that a side may attempt in a campaign, and by each measure whether its force allows it."""
+
+    name: str
+    ratio: str
+    allowed: dict[str, bool]
+    note: str = ""
+
+
 class Ruleset(Generic[U, F, P, H, S]):
-    """One game. Its package may hold `catalogue.toml`, `rulebook.md` and a `scenarios` folder.
+    """One game. Its package may hold `catalogue.toml`, `starter.toml`, `rulebook.md` and a `scenarios` folder.
 
     `version` goes up when a correction changes what the same orders and dice give. `demo` names a bundled
     scenario. `purposes` are those of its dice. `health` is its word for what `Unit.health` counts, and
@@ -102,6 +113,21 @@ class Ruleset(Generic[U, F, P, H, S]):
 
     def bot(self, intel: Intel[U, F, P, H], random: Random) -> Iterable[str]:
         """Lines for a sheet, best first: each unit gets the first of its lines that is legal."""
+        return ()
+
+    # Campaigns
+
+    def worn(self, card: Any, health: int) -> Any:
+        """The card of a unit that comes to its next battle with only so much `health`. A list loses its front."""
+        full = getattr(card, self.health_key)
+        return replace(card, **{self.health_key: full[-health:] if isinstance(full, tuple) else health})
+
+    def regroup(self, army: list[Any], ground: S) -> list[Any]:
+        """A faction's cards, mended where they name a unit or a leader that has not come to this battle."""
+        return army
+
+    def endeavours(self, own: Sequence[U], enemy: Sequence[U]) -> Iterable[Endeavour]:
+        """What one side's whole force may attempt against another's."""
         return ()
 
     def might(self, units: Iterable[U]) -> dict[str, int]:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from fogline_rules.core._grid import Edge
-from fogline_rules.core._values import Area, CellName, Count, Id, Name, Positive
+from fogline_rules.core._values import Area, CellName, Count, Drawing, Id, Name, Positive
 
 MOST_UNITS = 1000
 MOST_FACTIONS = 16
@@ -51,7 +51,7 @@ class Map(Struct, frozen=True, kw_only=True):
     """`size` is columns and rows of open ground. `rows` draws the terrain instead, a symbol a cell."""
 
     size: tuple[_Side, _Side] | None = None
-    rows: str = ""
+    rows: Drawing = ""
 
 
 class Seat(Struct, frozen=True, kw_only=True):
@@ -83,13 +83,17 @@ class Objective(Struct, frozen=True, kw_only=True):
 
 
 class Scenario(Struct, frozen=True, kw_only=True):
-    """A battle as it opens. `turns` is the last turn, and everyone reads the `briefing`."""
+    """A battle as it opens. `turns` is the last turn, and everyone reads the `briefing`.
+
+    `campaign` is the mark by which a campaign knows a battle that was drawn from it.
+    """
 
     format: Literal[1] = 1
     name: Name
     ruleset: str
     turns: Positive | None = None
     briefing: str = ""
+    campaign: Name = ""
     options: HouseRules = HouseRules()
     map: Map
     faction: tuple[FactionCard, ...]

@@ -15,7 +15,7 @@ from fogline_rules.core._ruleset import Ruleset
 from fogline_rules.core._scenario import Scenario
 from fogline_rules.core._side import Side
 from fogline_rules.core._tables import read_table
-from fogline_rules.core._values import Id, Positive, shown
+from fogline_rules.core._values import Id, Lines, Positive, shown
 from fogline_rules.plain import CheckedLine, FixedDice, Refusal, did_you_mean
 
 Player = Callable[[Side, str], str]
@@ -25,7 +25,7 @@ _LONGEST_BOT_BATTLE = 200
 
 
 class _ScriptTurn(Struct, frozen=True):
-    orders: dict[Id, str] = {}
+    orders: dict[Id, Lines] = {}
     dice: dict[Id, Positive] = {}
     dice_of: dict[Id, dict[Id, Positive]] = {}
 

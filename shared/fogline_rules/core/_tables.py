@@ -1,7 +1,7 @@
 """Reads the tables of a user's file into typed structs, and finds every fault on the way."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NewType, TypeVar, Union, cast, get_args, get_origin
@@ -16,14 +16,16 @@ Path = tuple[str | int, ...]
 S = TypeVar("S", bound=Struct)
 
 _MOST_FAULTS_SHOWN = 100
+_AFTER_EVERY_LINE = 2**31
 
 
 class Faults:
-    """The faults of one file. `lines` gives the line of each path that is known, by folded keys."""
+    """The faults of one file. `locate` gives the line of each path that is known, by folded keys."""
 
-    def __init__(self, file_name: str, lines: Mapping[Path, int] | None = None) -> None:
+    def __init__(self, file_name: str, locate: Callable[[], Mapping[Path, int]] = dict) -> None:
         self._file_name = file_name
-        self._lines = lines or {}
+        self._locate = cache(locate)
+        self._elsewhere: dict[Path, str] = {}
         self._found: list[tuple[int, str]] = []
         # Each struct is kept beside its path, so that its id is not used again.
         self._origins: dict[int, tuple[Path, Struct]] = {}
@@ -31,20 +33,32 @@ class Faults:
     def __len__(self) -> int:
         return len(self._found)
 
-    def add(self, table: Struct, key: str, message: str) -> None:
+    def add(self, table: Struct, key: str, message: str, *item: int) -> None:
         """A fault in a key of a table that was read from this file, or with no key in the table as a whole."""
         path, _ = self._origins.get(id(table), ((), table))
-        self.at((*path, key) if key else path, message)
+        self.at((*path, key, *item) if key else path, message)
+
+    def moved(self, unit: int, place: str) -> None:
+        """Note that the unit of this number was read from another file."""
+        self._elsewhere["unit", unit] = place
+
+    def beside(self, message: str) -> None:
+        """A fault of another file, whose message names its own place."""
+        self._found.append((_AFTER_EVERY_LINE, printable(message)))
 
     def at(self, path: Path, message: str) -> None:
         folded = tuple(fold(part) if isinstance(part, str) else part for part in path)
-        line = next((self._lines[folded[:end]] for end in range(len(path), 0, -1) if folded[:end] in self._lines), 0)
+        if place := self._elsewhere.get(folded[:2]):
+            self.beside(f"{place} ({path[2]}): {message}" if path[2:] else f"{place}: {message}")
+            return
+        lines = self._locate()
+        line = next((lines[folded[:end]] for end in range(len(path), 0, -1) if folded[:end] in lines), 0)
         where = "".join(f" {part + 1}" if isinstance(part, int) else f", {part}" for part in path).lstrip(", ")
         place = self._file_name + (f", line {line}" if line else "") + (f" ({where})" if where else "")
         self._found.append((line, printable(f"{place.strip()}: {message}" if place else message)))
 
     def messages(self) -> list[str]:
-        return [message for _, message in sorted(self._found, key=lambda fault: fault[0])]
+        return list(dict.fromkeys(message for _, message in sorted(self._found, key=lambda fault: fault[0])))
 
     def refuse(self) -> None:
         """Raise all the faults as one refusal, if there are any."""
@@ -94,6 +108,8 @@ def _read(shape: Any, value: object, faults: Faults, path: Path) -> Any:
 def _convert(shape: Any, value: object, faults: Faults, path: Path) -> Any:
     origin, arguments = get_origin(shape), get_args(shape)
     if origin is Annotated:
+        if isinstance(value, list) and any(isinstance(mark, ReadWith) and mark.takes_lines for mark in arguments):
+            value = "\n".join(map(read_text, value))
         return _annotated(_convert(arguments[0], value, faults, path), arguments[1:])
     if origin in (Union, UnionType):
         return _either(arguments, value, faults, path)
@@ -102,8 +118,7 @@ def _convert(shape: Any, value: object, faults: Faults, path: Path) -> Any:
     if origin is tuple:
         return _items(arguments, value, faults, path)
     if origin is dict:
-        pairs = (_pair(arguments, key, item, faults, path) for key, item in _table(value).items())
-        return dict(filter(None, pairs))
+        return _pairs(arguments, _table(value), faults, path)
     if isinstance(shape, NewType):
         return read_text(value)
     if shape is Any:
@@ -152,8 +167,10 @@ def _keyword(words: tuple[Any, ...], value: object) -> Any:
 
 
 def _items(shapes: tuple[Any, ...], value: object, faults: Faults, path: Path) -> tuple[Any, ...]:
+    if value == "none" and shapes[-1] is Ellipsis:
+        return ()
     if isinstance(value, str):
-        value = [item for item in re.split("[,;]", value) if item.strip()]
+        value = [item for item in re.split(r"[,;|\n]|(?<=[0-9]) ?[x×] ?(?=[0-9]+$)", value) if item.strip()]
     given = list(value) if isinstance(value, list | tuple) else [value]
     if shapes[-1] is not Ellipsis:
         if len(given) != len(shapes):
@@ -168,11 +185,17 @@ def _items(shapes: tuple[Any, ...], value: object, faults: Faults, path: Path) -
     return tuple(items)
 
 
-def _pair(shapes: tuple[Any, ...], key: str, item: object, faults: Faults, path: Path) -> tuple[Any, Any] | None:
-    try:
-        return _read(shapes[0], key, faults, (*path, key)), _read(shapes[1], item, faults, (*path, key))
-    except _Unreadable:
-        return None
+def _pairs(shapes: tuple[Any, ...], table: dict[str, object], faults: Faults, path: Path) -> dict[Any, Any]:
+    pairs = {}
+    for typed, item in table.items():
+        try:
+            key = _read(shapes[0], typed, faults, (*path, typed))
+            if key in pairs:
+                faults.at((*path, typed), f"`{key}` is given twice. Keep one.")
+            pairs[key] = _read(shapes[1], item, faults, (*path, typed))
+        except _Unreadable:
+            continue
+    return pairs
 
 
 def _table(value: object) -> dict[str, object]:

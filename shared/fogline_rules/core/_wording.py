@@ -3,13 +3,17 @@
 import re
 import unicodedata
 
+from fogline_rules.core._values import DASHES
 from fogline_rules.plain import printable
 
-_BULLET = re.compile(r"^\s*(?:[-*+•◦▪‣·>]+|\(?[0-9]{1,4}[.)])\s+")
-_FENCE = re.compile(r"^\s*(?:```|~~~)\w*\s*$")
-_PLAIN = re.compile(r"[A-Za-z][A-Za-z0-9 -]*")
-_DASHES = dict.fromkeys(map(ord, "‐‑‒–—−"), "-")
-_NOISE = re.compile(r"->|[,:.!`*\"'‘’“”()→\u200b\ufeff]|(?<!\S)-+(?!\S)")
+# No id starts with a mark, so whatever stands before the first word is a bullet, a quotation or a tick box.
+_BULLET = re.compile(r"^(?:\[x\]|\W)*(?:(?:[0-9]{1,4}[.)]|[a-z]\))\W*(?=\w))?")
+_FENCE = re.compile(r"^[\s>]*(?:```|~~~)\s*+\w*+\s*$")
+_PLAIN = re.compile(r"[a-z][a-z0-9 -]*")
+# A contact as reports write it: `foe-1 (Militia)`.
+_NAMED_LABEL = re.compile(r"(\bfoe-[0-9]+) \([^()]{1,80}\)")
+_NOISE = re.compile(r"""[-=]?>|[,:.!?`*"'‘’“”„«»()\[\]|=→⇒➡]|(?<!\S)-+|(?<!-)-++(?!\S)|(?<=[0-9])_+$""")
+_UNSEEN = dict.fromkeys(map(ord, "\u00ad\u200b\u200c\u200d\u2060\ufe0f\ufeff"))
 
 
 def lines_of(sheet: str) -> list[tuple[str, list[str]]]:
@@ -24,7 +28,8 @@ def lines_of(sheet: str) -> list[tuple[str, list[str]]]:
 
 
 def words_of(line: str) -> list[str]:
-    if not _PLAIN.fullmatch(line) or " -" in line:
-        line = unicodedata.normalize("NFKC", printable(line)).translate(_DASHES)
-        line = _NOISE.sub(" ", _BULLET.sub("", line))
-    return line.lower().split()
+    line = line.lower()
+    if not _PLAIN.fullmatch(line) or " -" in line or "- " in line:
+        line = unicodedata.normalize("NFKC", printable(line)).replace("—", " ").translate(DASHES | _UNSEEN)
+        line = _NOISE.sub(" ", _NAMED_LABEL.sub(r"\1", _BULLET.sub("", line)))
+    return line.split()

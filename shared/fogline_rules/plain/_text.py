@@ -1,5 +1,6 @@
 """Users' text is only ever text."""
 
+import json
 import re
 
 from fogline_rules.plain._errors import Refusal
@@ -21,14 +22,10 @@ def printable(text: str) -> str:
 def decode_text(data: bytes, file_name: str) -> str:
     """A file's text, whatever its encoding and line ends."""
     try:
-        text = data.decode("utf-8-sig")
+        # It goes by the BOM, or by where the zero bytes are. Guessing by statistics misreads short files.
+        text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError:
-        text = "\0"
+        text = data.decode("cp1252", errors="replace")
     if "\0" in text:
-        from charset_normalizer import from_bytes  # Slow to import, and seldom needed.
-
-        best = from_bytes(data, cp_isolation=["utf_16", "utf_16_le", "utf_16_be", "cp1252"], threshold=1).best()
-        if best is None:
-            raise Refusal(f"{file_name} is not a text file. Save it as UTF-8 text.")
-        text = str(best)
+        raise Refusal(f"{file_name} is not a text file. Save it as UTF-8 text.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
