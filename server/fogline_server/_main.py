@@ -40,6 +40,11 @@ _COMMANDS: dict[str, dict[str, str]] = {
         "check": "fogline_server._referee_commands:check",
         "resolve": "fogline_server._referee_commands:resolve",
         "rules": "fogline_server._referee_commands:rules",
+        "new": "fogline_server._workshop._making:new",
+        "schema": "fogline_server._workshop._making:schema",
+        "roster": "fogline_server._workshop._sheets:roster",
+        "losses": "fogline_server._workshop._sheets:losses",
+        "campaign": "fogline_server._workshop._campaign:app",
         "simulate": "fogline_server._workshop._simulate:simulate",
     },
 }

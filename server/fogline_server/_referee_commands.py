@@ -19,13 +19,13 @@ from fogline_rules.core import (
     run_script,
 )
 from fogline_rules.plain import Refusal, printable
+from fogline_rules.workshop import warnings_of
 from fogline_server._output import AsJson, drawing, print_json
-
-ScenarioName = Annotated[str, typer.Argument(metavar="SCENARIO", help="A scenario file, or a bundled scenario's name.")]
+from fogline_server._workshop._arguments import ScenarioName
 
 
 def check(context: typer.Context, name: ScenarioName, as_json: AsJson = False) -> None:
-    """List every fault in a scenario, or draw its opening position."""
+    """List every fault in a scenario, or draw it and warn of what will play badly."""
     try:
         scenario = load_scenario(name)
     except Refusal as refusal:
@@ -33,11 +33,14 @@ def check(context: typer.Context, name: ScenarioName, as_json: AsJson = False) -
             print_json({"ok": False, "faults": str(refusal).splitlines()})
         raise
     forces = {faction.id: sum(unit.faction == faction.id for unit in scenario.unit) for faction in scenario.faction}
+    summary, warnings = list(find_ruleset(scenario.ruleset).summary(scenario)), warnings_of(scenario)
     if as_json:
-        print_json({"ok": True, "faults": [], "name": scenario.name, "ruleset": scenario.ruleset, "units": forces})
+        facts = {"name": scenario.name, "ruleset": scenario.ruleset, "units": forces, "summary": summary}
+        print_json({"ok": True, "faults": [], "warnings": warnings, **facts})
         return
     page = drawing(context)
     page.show(page.draw_view(Position.open(scenario, Dice(b"check")).whole_view()))
+    page.show("", *summary, *(Text(printable(f"Warning: {warning}"), "yellow") for warning in warnings))
     page.show(
         f"\n{scenario.name} is ready to play: {scenario.ruleset}, {len(forces)} factions, {len(scenario.unit)} units."
     )

@@ -1,4 +1,4 @@
-"""Saving a GM's file, whole or not at all."""
+"""Reading a GM's files, and saving them whole or not at all."""
 
 import os
 import secrets
@@ -29,3 +29,12 @@ def save(path: Path, data: bytes, overwrite: bool = True) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise Refusal(f"Cannot save {path}: {error.strerror}.") from None
+
+
+def read(path: Path, what: str) -> bytes:
+    try:
+        if path.exists() and not path.is_file():
+            raise Refusal(f"Cannot read the {what} {path}: it is not a file.")
+        return path.read_bytes()
+    except OSError as error:
+        raise Refusal(f"Cannot read the {what} {path}: {error.strerror}.") from None

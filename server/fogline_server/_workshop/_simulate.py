@@ -20,6 +20,7 @@ from fogline_rules.core import Scenario, dump_scenario, load_scenario, restore_s
 from fogline_rules.plain import Refusal
 from fogline_rules.workshop import Bout, fight, narrate, weigh
 from fogline_server._output import AsJson, drawing, print_json
+from fogline_server._workshop._arguments import ScenarioName
 from fogline_server._workshop._charts import as_page, as_svg
 from fogline_server._workshop._disk import save
 
@@ -29,7 +30,7 @@ _MOST_JOBS = 61
 
 def simulate(
     context: typer.Context,
-    scenario: Annotated[str, typer.Argument(help="A scenario's file, or a bundled scenario's name.")],
+    scenario: ScenarioName,
     battles: Annotated[int, typer.Option("--battles", "-n", min=1, max=100_000, help="How many to fight.")] = 200,
     seed: Annotated[str | None, typer.Option(help="Any text. The same seed gives the same answer.")] = None,
     jobs: Annotated[int | None, typer.Option(min=1, help="Processes to use, in place of one for each core.")] = None,

@@ -1,10 +1,11 @@
 """War endeavours: a battle's size and its limits, the two roles, and the objectives that an endeavour brings."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from fogline_rules import core
 from fogline_rules.core import Edge, Faults, Field, Objective, formula
 from fogline_rules.ground_wars._cards import Card, Endeavour, FactionCard, HouseRules, Role, Scenario
 from fogline_rules.ground_wars._terrain import TERRAIN
@@ -59,6 +60,16 @@ def orders_regained(options: HouseRules, faction: FactionCard) -> int:
 
 def unified_strength(card: Card) -> float:
     return card.strength * card.defence * formula(card.attack).mean * card.rank
+
+
+def prospects(own: Mapping[str, int], enemy: Mapping[str, int]) -> Iterator[core.Endeavour]:
+    """Each endeavour as the attacker: by the ratio of the two whole forces, and the largest battle that it can back."""
+    for name, terms in ENDEAVOURS.items():
+        allowed = {key: size > 0 and size * terms.defender >= enemy[key] * terms.attacker for key, size in own.items()}
+        backed = [size.name for size in SIZES.values() if own["Strength"] >= size.strength * terms.attacker]
+        least = SIZES["brushfire"].strength * terms.attacker
+        note = f"Strength enough for a {backed[-1]}" if backed else f"a full brushfire takes {least} Strength"
+        yield core.Endeavour(name, f"{terms.attacker}:{terms.defender}", allowed, note)
 
 
 def army(scenario: Scenario, faction: FactionCard) -> list[Card]:

@@ -1,12 +1,12 @@
 """Ground Wars as the referee calls it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from random import Random
 from typing import Any
 
 from msgspec.structs import replace
 
-from fogline_rules.core import Faults, Ruleset, SceneEnd
+from fogline_rules.core import Endeavour, Faults, Ruleset, SceneEnd
 from fogline_rules.ground_wars import _endeavours, _flash_points, _phases
 from fogline_rules.ground_wars._attacks import Attack, Charge, Flank, PushThrough
 from fogline_rules.ground_wars._bombardment import Bombard
@@ -63,6 +63,17 @@ class GroundWars(Ruleset[Unit, Faction, Profile, HouseRules, Scenario]):
     def raise_faction(self, card: FactionCard, scenario: Scenario) -> Faction:
         pool = min(card.special_orders or 0, card.pool_limit)
         return Faction(id=card.id, card=card, special_orders=pool, bombardments=card.bombardments)
+
+    def worn(self, card: Card, health: int) -> Card:
+        return replace(card, strength=health, troops=-(-card.troops * health // card.strength))
+
+    def endeavours(self, own: Sequence[Unit], enemy: Sequence[Unit]) -> Iterable[Endeavour]:
+        return _endeavours.prospects(self.might(own), self.might(enemy))
+
+    def might(self, units: Iterable[Unit]) -> dict[str, int]:
+        cards = [replace(unit.card, strength=unit.strength) for unit in units]
+        unified = round(sum(map(_endeavours.unified_strength, cards)))
+        return {"Strength": sum(card.strength for card in cards), "Unified Strength": unified}
 
     def open(self, turn: Turn) -> None:
         for faction in turn.factions.values():

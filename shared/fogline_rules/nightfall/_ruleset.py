@@ -59,6 +59,10 @@ class Nightfall(Ruleset[Troop, Army, Looks, Options, Battle]):
     def raise_faction(self, card: FactionCard, scenario: Battle) -> Army:
         return raise_army(card, scenario)
 
+    def regroup(self, army: list[UnitCard], ground: Battle) -> list[UnitCard]:
+        here = {(each.faction, each.id) for each in ground.commander}
+        return [card if (card.faction, card.commander) in here else replace(card, commander=None) for card in army]
+
     def open(self, turn: Round) -> None:
         for unit in turn.units.values():
             face_the_middle(turn, unit)

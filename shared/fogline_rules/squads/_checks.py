@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from fogline_rules.core import Faults, Grid, formula
 from fogline_rules.plain import Refusal, did_you_mean
 from fogline_rules.squads import _fire
@@ -38,6 +40,21 @@ def squad_faults(cards: Sequence[FighterCard]) -> Iterator[tuple[FighterCard, st
         if odd := next((card for card in squad if card.veterancy != squad[0].veterancy), None):
             mixed = f"The squad of `{leader}` mixes {squad[0].veterancy} and {odd.veterancy}."
             yield odd, "veterancy", f"{mixed} Give all its members one veterancy."
+
+
+def with_leaders(army: list[FighterCard]) -> list[FighterCard]:
+    """A member who has lost its leader joins the first squad that has room for it."""
+    squads = {card.id: [each for each in army if each.leader == card.id] for card in army if card.kind == "character"}
+    regrouped = []
+    for card in army:
+        if card.kind == "member" and card.leader not in squads:
+            for leader, squad in squads.items():
+                if len(squad) < _LARGEST_SQUAD and all(each.veterancy == card.veterancy for each in squad):
+                    card = replace(card, leader=leader)
+                    squad.append(card)
+                    break
+        regrouped.append(card)
+    return regrouped
 
 
 def check(scenario: Skirmish, faults: Faults) -> None:

@@ -41,6 +41,9 @@ class SmallUnitTactics(Ruleset[Fighter, Faction, Look, SquadRules, Skirmish]):
     def muster(self, card: FighterCard, scenario: Skirmish) -> Fighter:
         return Fighter(id=card.id, faction=card.faction, card=card, wounds=card.wounds)
 
+    def regroup(self, army: list[FighterCard], ground: Skirmish) -> list[FighterCard]:
+        return _checks.with_leaders(army)
+
     def open(self, turn: SquadTurn) -> None:
         roll_initiative(turn)
 

@@ -1,5 +1,6 @@
 """One battle between bots, told in a few paragraphs for reading aloud."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
@@ -10,6 +11,7 @@ from fogline_rules.core import Position, Scenario, Unit, play_out
 from fogline_rules.workshop._balance import health_of
 from fogline_rules.workshop._words import counted, listed, ratio, side_names
 
+_LAST_TURN = re.compile(r"^Turn [0-9]+ was the last\.")
 _MOMENTS = 3
 _MOST_NAMES = 5
 # A lead of less than this share of an army is not worth telling.
@@ -73,7 +75,7 @@ class _Teller:
         bloody = [
             (before, after)
             for before, after in pairwise(self._positions)
-            if any(self.loss(side, before, after) > 0 or self._fallen(side, before, after) for side in self.names)
+            if any(self._blow(side, before, after) for side in self.names)
         ]
         if not bloody:
             yield "The armies manoeuvred and watched, and neither did the other any harm."
@@ -82,12 +84,8 @@ class _Teller:
         leader = None
         for before, after in (bloody[0], *sorted(chosen, key=lambda turn: turn[0].turn)):
             when = f"First blood came in turn {before.turn}:" if before is bloody[0][0] else f"In turn {before.turn}"
-            losses = [(name, self.loss(side, before, after)) for side, name in self.names.items()]
-            told = [f"{name} lost {loss:,} {self._measure}" for name, loss in losses if loss > 0]
-            yield f"{when} {listed(told or ['the line wavered'])}."
-            for side, name in self.names.items():
-                if fallen := self._fallen(side, before, after):
-                    yield f"{name} saw {_fates(fallen)}."
+            told = [self._blow(side, before, after) for side in self.names]
+            yield f"{when} {'; '.join(filter(None, told))}."
             if (ahead := self._leader(after)) not in (None, leader):
                 assert ahead is not None
                 yield f"{'The tide turned, and' if leader else 'With that,'} {self.names[ahead]} had the upper hand."
@@ -104,7 +102,7 @@ class _Teller:
             yield f"After {turns} nobody could claim the field."
         # The only GM here is the limit on a battle that would never end.
         endless = self._scenario.turns is None and not result.winners and len(self.last.playing) > 1
-        yield "The fighting had come to a standstill." if endless else result.reason
+        yield "The fighting had come to a standstill." if endless else _LAST_TURN.sub("Time ran out.", result.reason)
 
     def cost(self) -> Iterator[str]:
         for side, name in self.names.items():
@@ -115,6 +113,14 @@ class _Teller:
 
     def loss(self, side: str, before: Position, after: Position) -> int:
         return sum(health_of(unit) - health_of(after.units[unit.id]) for unit in self._army(side, before))
+
+    def _blow(self, side: str, before: Position, after: Position) -> str:
+        """What one turn did to a side, if anything."""
+        loss, fallen = self.loss(side, before, after), self._fallen(side, before, after)
+        if loss <= 0:
+            return f"{self.names[side]} had {_fates(fallen)}" if fallen else ""
+        measure = self._measure.removesuffix("s") if loss == 1 else self._measure
+        return f"{self.names[side]} lost {loss:,} {measure}" + (f", with {_fates(fallen)}" if fallen else "")
 
     def _army(self, side: str, position: Position) -> list[Unit]:
         return [unit for unit in position.units.values() if self._sides[unit.faction] == side]
@@ -141,12 +147,14 @@ class _Teller:
 
 
 def _fates(units: Iterable[Unit]) -> str:
-    """`Rifles and Guns destroyed, and 2 of its Militia scattered`."""
+    """`its Rifles and Guns destroyed, and its Militia scattered`."""
     by_status: dict[str, Counter[str]] = {}
     for unit in units:
         by_status.setdefault(unit.status, Counter())[unit.card.title] += 1
     parts = []
     for status, titles in by_status.items():
         names = [title if number == 1 else f"{title} ({number} of them)" for title, number in titles.items()]
-        parts.append(f"{listed(names) if len(names) <= _MOST_NAMES else counted(titles.total(), 'unit')} {status}")
+        parts.append(
+            f"{'its ' + listed(names) if len(names) <= _MOST_NAMES else counted(titles.total(), 'unit')} {status}"
+        )
     return ", and ".join(parts)

@@ -1,0 +1,78 @@
+"""What will play badly in a scenario that breaks no rule."""
+
+from collections.abc import Iterator
+
+from fogline_rules.core import Field, Objective, Ruleset, Scenario, find_ruleset
+from fogline_rules.core._objectives import cells_of
+from fogline_rules.core._setting import Setting
+
+
+def warnings_of(scenario: Scenario) -> list[str]:
+    ruleset = find_ruleset(scenario.ruleset)
+    return [*_common(Setting.of(scenario, ruleset)), *ruleset.warnings(scenario)]
+
+
+def _common(setting: Setting) -> Iterator[str]:
+    scenario, sides = setting.scenario, setting.sides
+    reach = {side: _reach(scenario, setting.ruleset, setting.opening, side) for side in sides.values()}
+    if scenario.turns is None and not any(each.wins and each.kind != "keep" for each in scenario.objective):
+        yield (
+            "The battle has no way to end while two sides have a unit left."
+            " Set `turns`, or give an objective `wins = true`."
+        )
+    elif not scenario.objective:
+        yield f"With no objectives, a battle that lasts its {scenario.turns} turns is a draw. Add an `[[objective]]`."
+    for faction in scenario.faction:
+        near = setting.opening.grid.around(reach.get(faction.id, 0))
+        if near and not any(near & cells for side, cells in reach.items() if side != faction.id):
+            yield f"Impassable ground cuts {faction.title} off from every enemy. Open a way through it."
+    for number, objective in enumerate(scenario.objective, 1):
+        if flaw := _flaw(setting, objective, reach[sides[objective.faction]]):
+            yield f"Objective {number} ({objective.faction}: {objective.kind}) {flaw}"
+
+
+def _reach(scenario: Scenario, ruleset: Ruleset, field: Field, side: str) -> int:
+    """The cells that a side's units could ever stand in."""
+    sides, grid = scenario.sides(), field.grid
+    cards = [card for card in scenario.unit if sides[card.faction] == side]
+    if any(card.reserve for card in cards):
+        return field.passable
+    zones = {faction.id: grid.area(faction.zone) for faction in scenario.faction}
+    reached = 0
+    for card in cards:
+        if ruleset.layer(card) == "ground":
+            reached |= grid.bit(card.at) if card.at else zones[card.faction] & field.passable
+    return spread(field, reached, field.passable | field.mask(k.symbol for k in field.kinds if k.look == "door"))
+
+
+def spread(field: Field, reached: int, passable: int) -> int:
+    """Every cell joined to `reached`. A diagonal needs one of its two corners free, so straight steps are enough."""
+    stride, before = field.grid.stride, 0
+    while reached != before:
+        before = reached
+        reached |= (reached << 1 | reached >> 1 | reached << stride | reached >> stride) & passable
+    return reached
+
+
+def _flaw(setting: Setting, objective: Objective, reach: int) -> str:
+    scenario, cells = setting.scenario, cells_of(setting, objective)
+    if objective.kind == "keep" and scenario.turns is None:
+        return "counts only when the battle ends. Set `turns`."
+    if objective.kind == "hold" and objective.turns > (scenario.turns or objective.turns):
+        return f"cannot be reached: it takes {objective.turns} turns, and the battle has {scenario.turns}."
+    units = sum(setting.sides[card.faction] == setting.sides[objective.faction] for card in scenario.unit)
+    if objective.kind == "destroy":
+        units = len(scenario.unit) - units
+    if objective.kind != "use" and (objective.count or 1) > units:
+        return f"cannot be reached: it takes {objective.count} units, and there are {units}."
+    if objective.kind in ("keep", "destroy"):
+        return ""
+    if objective.kind == "leave" and any(
+        setting.ruleset.layer(card) == "air" for card in scenario.unit if card.faction == objective.faction
+    ):
+        return ""
+    within = (cells & (setting.opening.grid.around(reach) if objective.kind == "use" else reach)).bit_count()
+    needed = {"hold": objective.count or 1, "use": objective.count or cells.bit_count(), "leave": 1}[objective.kind]
+    if within < needed:
+        return f"cannot be reached: the side's ground units can get to {within} of its cells. Open a way, or move it."
+    return ""

@@ -1,0 +1,67 @@
+"""A JSON Schema of the scenario file, made from the rulesets' own structs."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+
+from fogline_rules.core import Ruleset
+from fogline_rules.workshop._writing import Table
+
+_TEXT = {"type": "string"}
+
+
+def json_schema(rulesets: Iterable[Ruleset]) -> Table:
+    """It knows each key by its standard spelling only, so that an editor can point out a mistyped one."""
+    definitions: Table = {}
+    choices = {}
+    for ruleset in rulesets:
+        prefix = f"#/$defs/{ruleset.id}."
+        (top,), parts = msgspec.json.schema_components([ruleset.scenario_type], ref_template=prefix + "{name}")
+        for part in parts.values():
+            part["additionalProperties"] = False
+            part["properties"] = {key: _lenient(shape) for key, shape in part["properties"].items()}
+        _add_shorthands(ruleset, parts, parts[top["$ref"].removeprefix(prefix)], prefix)
+        definitions |= {f"{ruleset.id}.{name}": part for name, part in parts.items()}
+        choices[ruleset.id] = top
+    schema: Table = msgspec.to_builtins(
+        {
+            "$schema": "https://json-schema.org/draft/2020-12/schema",
+            "title": "A Fogline scenario",
+            "type": "object",
+            "required": ["ruleset"],
+            "properties": {"ruleset": {"enum": list(choices)}},
+            "allOf": [
+                {"if": {"properties": {"ruleset": {"const": id}}, "required": ["ruleset"]}, "then": top}
+                for id, top in choices.items()
+            ],
+            "$defs": definitions,
+        }
+    )
+    return schema
+
+
+def _lenient(shape: Any) -> Any:
+    """A list of words may be written as one text."""
+    if shape.get("type") == "array" and (shape.get("items") or {}).get("type") == "string":
+        return shape | {"type": ["array", "string"]}
+    return shape
+
+
+def _add_shorthands(ruleset: Ruleset, parts: Table, scenario: Table, prefix: str) -> None:
+    """Templates and rosters are filled in as a file is read, so no struct has them."""
+    keys = scenario["properties"]
+    unit, faction = (parts[keys[key]["items"]["$ref"].removeprefix(prefix)] for key in ("unit", "faction"))
+    unit["properties"]["template"] = _TEXT | {
+        "description": "A unit of the catalogue, or one of this file's own templates.",
+        "examples": list(ruleset.catalogue),
+    }
+    parts["Template"] = unit | {"title": "Template", "required": []}
+    unit |= {"required": ["id", "faction"], "if": {"required": ["template"]}, "else": {"required": unit["required"]}}
+    faction["properties"]["roster"] = _TEXT | {"description": "A CSV or xlsx file of units, beside this file."}
+    keys |= {"$schema": _TEXT, "template": {"type": "object", "additionalProperties": {"$ref": f"{prefix}Template"}}}
+    scenario["required"].remove("unit")
+    parts[keys["map"]["$ref"].removeprefix(prefix)]["properties"]["rows"] = {
+        "type": ["string", "array"],
+        "items": _TEXT,
+    }
