@@ -1,6 +1,7 @@
 """The bot. Each character weighs every place that it can reach and every command, and takes the best."""
 
 from collections.abc import Iterator
+from heapq import nsmallest
 from random import Random
 
 from fogline_rules.core import Gait, Router, distance, zone_of
@@ -12,12 +13,17 @@ from fogline_rules.squads._fighters import Fighter, SquadIntel, squad_of
 from fogline_rules.squads._orders import half
 from fogline_rules.squads._tasks import AID, OPEN_DOOR, lacks
 
-# Worth is counted in wounds dealt.
-_CAUTION = 0.35
-_ROUNDS_A_COMMAND_LASTS = 3
-_READY = 1.1
+# Worth is counted in wounds dealt. The figures were found by playing battles.
+_CAUTION = 0.7
+_READY = 0.4
 """A bare attack with no target yet, for an enemy who may step into sight first."""
-_LAST_ROUNDS = 4
+_ALONE = 0.9
+"""The cost of each cell beyond `_TOGETHER` between a character and its nearest three friends."""
+_TOGETHER = 5
+_ROUNDS_A_COMMAND_LASTS = 3
+_BOTHER = 0.25
+"""The least that a command must gain, as it will cost another round to lift."""
+_LAST_ROUNDS = 6
 _CHOICES_KEPT = 3
 
 Choice = tuple[float, str]
@@ -59,6 +65,7 @@ class _Planner:
         self._worth = Appraiser(intel)
         self._router = Router(intel.field, barred=intel.enemy_cells())
         self._taken = intel.friend_cells()
+        self._comrades: dict[str, list[Cell]] = {}
         self._seen_to = {duty.on for unit in intel.friends if (duty := unit.under("task"))}
 
     def orders(self, character: Fighter) -> Iterator[str]:
@@ -94,7 +101,11 @@ class _Planner:
     def _standing(self, character: Fighter, goal: Goal, cell: Cell) -> float:
         """The worth of ending the round in a cell."""
         danger = self._worth.danger(character, cell) * _CAUTION * (2 - character.wounds / character.card.wounds)
-        return goal.worth(cell) - danger
+        if character.id not in self._comrades:
+            others = [unit.cell for unit in self._intel.friends if unit.fights and unit is not character]
+            self._comrades[character.id] = nsmallest(3, others, key=lambda at: distance(at, character.cell))
+        apart = max((distance(cell, at) for at in self._comrades[character.id]), default=0)
+        return goal.worth(cell) - danger - _ALONE * max(0, apart - _TOGETHER)
 
     def _commands(self, leader: Fighter, squad: list[Fighter], goal: Goal) -> Iterator[Choice]:
         worth, intel = self._worth, self._intel
@@ -110,7 +121,7 @@ class _Planner:
             gains = {member.id: worth.of_command(leader, member, command, on) - now[member.id] for member in free}
             if better := [id for id, gain in gains.items() if gain > 0]:
                 gain = sum(gains[id] for id in better) * _ROUNDS_A_COMMAND_LASTS
-                yield staying + gain, f"{command} {on} with {' '.join(better)}"
+                yield staying + gain - _BOTHER, f"{command} {on} with {' '.join(better)}"
         # A squad that is left firing at nothing would meet the next enemy with its hands full.
         if not any(foe.active for foe in intel.in_sight) and (idle := [member.id for member in free if member.duty]):
             yield staying + 3 * goal.urgency + 2, f"stand-down with {' '.join(idle)}"
@@ -120,7 +131,7 @@ class _Planner:
         free = [member for member in squad if not member.under("task")]
         jobs = [(AID, friend.id, friend.cell) for friend in intel.friends if self._needs_aid(leader, friend)]
         # A command costs the leader its shot, so work waits for a lull while there is time.
-        if self._goals.rounds_left <= _LAST_ROUNDS or self._worth.best_shot(leader, leader.cell, True)[1] is None:
+        if self._goals.rounds_left <= _LAST_ROUNDS or not self._has_shot(leader):
             jobs += [(task, cell, cell) for task, cell in self._goals.work_near(leader)]
             if door := goal.door_ahead(leader.cell, leader.card.move + 1):
                 jobs.append((OPEN_DOOR, door, door))
@@ -135,11 +146,15 @@ class _Planner:
         return errands
 
     def _needs_aid(self, leader: Fighter, friend: Fighter) -> bool:
-        """A fallen character is seen to even under fire; a fallen member or a hurt character only in a lull."""
+        """A fallen character is seen to whenever the leader has no shot; any other only with no enemy in its sight."""
         intel = self._intel
         if friend.wounds + intel.options.aid_wounds <= 0 or distance(leader.cell, friend.cell) > 2 * leader.card.move:
             return False
         if friend.fights and (friend.is_member or friend.wounds * 2 > friend.card.wounds):
             return False
-        urgent = not friend.fights and not friend.is_member
-        return urgent or _fire.obvious_foe(intel, leader.cell, leader.sees(intel.field)) is None
+        if not friend.fights and not friend.is_member:
+            return not self._has_shot(leader)
+        return _fire.obvious_foe(intel, leader.cell, leader.sees(intel.field)) is None
+
+    def _has_shot(self, leader: Fighter) -> bool:
+        return self._worth.best_shot(leader, leader.cell, aimed=True)[1] is not None

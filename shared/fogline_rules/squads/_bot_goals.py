@@ -13,7 +13,6 @@ from fogline_rules.squads._tasks import TERMINAL, lacks, sites, tasks
 
 _STROLL, _MARCH, _CHARGE, _RUSH = 0.4, 1.0, 1.2, 3.0
 _SHORT_WALK = 2
-_CROWDING = 2
 
 
 class Goal:
@@ -60,17 +59,16 @@ class Goals:
 
     def choose(self, character: Fighter, start: Cell) -> Goal:
         intel, move = self._intel, max(1, character.card.move)
-        rounds_left = self.rounds_left
         rated = []
         for aim in intel.aims:
             for cells in self._places(aim, character):
                 goal = self._goal(character, cells, start)
                 rounds = -(-goal.steps(start) // move)
-                if goal.reachable and rounds <= rounds_left:
-                    late = rounds + _SHORT_WALK >= rounds_left or aim.kind == "leave"
+                if goal.reachable and rounds <= self.rounds_left:
+                    late = rounds + _SHORT_WALK >= self.rounds_left or aim.kind == "leave"
                     goal.urgency = _RUSH if late else _MARCH
                     prize = (aim.points + 3 * aim.wins) * (1 if aim.faction in self._friends else 0.6)
-                    rated.append((prize / (rounds + 3) / (1 + _CROWDING * self._sent[cells]), goal))
+                    rated.append((prize / (rounds + 3) / (1 + 2 * self._sent[cells]), goal))
         hurried = any(goal.urgency == _RUSH for _, goal in rated)
         if not hurried and (prey := self._prey(character, start)):
             charge = self._goal(character, prey, start)

@@ -38,13 +38,11 @@ class Weapon(Struct, frozen=True, kw_only=True):
         return "blast" in self.qualities or "flame" in self.qualities
 
     def __str__(self) -> str:
-        parts = [f"{self.name} {self.damage}".lstrip()]
-        if self.pen:
-            parts.append(f"pen {self.pen}")
+        parts = [f"pen {self.pen}"] if self.pen else []
         parts += ["melee" if self.melee else f"range {self.range}", *self.qualities]
         if self.bursts:
             parts.append(f"radius {self.radius}")
-        return ", ".join(parts)
+        return f"{self.name} {self.damage} ({', '.join(parts)})".lstrip()
 
 
 class FighterCard(Card, frozen=True, kw_only=True):
