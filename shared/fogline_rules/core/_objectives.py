@@ -96,7 +96,7 @@ def _progress(setting: Setting, state: State, objective: Objective, held: int, s
     done, needed = tally(setting, objective, state.units, state.factions, held)
     if objective.kind == "hold":
         return "not held" if not done else "held" if done >= needed else f"held for {done} of {needed} turns"
-    return f"{done} of {needed}"
+    return f"{done} left, {needed} needed" if objective.kind == "keep" else f"{done} of {needed}"
 
 
 def _wording(objective: Objective, names: tuple[str, ...]) -> str:
