@@ -86,6 +86,9 @@ class StillClock(Sources):
                 del self._alarms[alarm]
                 callback()
 
+    def is_waited_for(self, within):
+        return any(when <= self.time + within for when, _ in self._alarms.values())
+
     def battle_id(self):
         return f"battle{next(self._numbers)}"
 

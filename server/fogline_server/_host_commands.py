@@ -20,14 +20,19 @@ from fogline_server._host import Host
 from fogline_server._invitations import Listing, print_listings
 from fogline_server._main import site
 from fogline_server._output import AsJson
+from fogline_server._reach import tls_context, who_can_reach
 from fogline_server._room import Room
 from fogline_server._serving import serving
 from fogline_server._settings import DEFAULT_PORT, Settings
 from fogline_server._store import open_database
 
 _NEW_BATTLE = "For a new battle"
+_FRIENDS = "Getting friends in"
 _SOCKETS = 10_240
 
+QrOption = Annotated[
+    bool, typer.Option("--qr", help="Show each seat's link as a QR code too.", rich_help_panel=_FRIENDS)
+]
 DatabaseOption = Annotated[
     str | None,
     typer.Option(
@@ -48,6 +53,35 @@ def host(
     port: Annotated[
         int, typer.Option(envvar="FOGLINE_PORT", min=0, max=65535, help="0 picks a free one.")
     ] = DEFAULT_PORT,
+    share: Annotated[
+        bool, typer.Option("--share", help="Let in friends anywhere, through `cloudflared`.", rich_help_panel=_FRIENDS)
+    ] = False,
+    public_url: Annotated[
+        str | None,
+        typer.Option(
+            envvar="FOGLINE_PUBLIC_URL",
+            metavar="URL",
+            help="What links start with, behind a proxy.",
+            rich_help_panel=_FRIENDS,
+        ),
+    ] = None,
+    cert: Annotated[
+        Path | None,
+        typer.Option(envvar="FOGLINE_CERT", help="Serve TLS with this certificate.", rich_help_panel=_FRIENDS),
+    ] = None,
+    key: Annotated[
+        Path | None, typer.Option(envvar="FOGLINE_KEY", help="The certificate's key.", rich_help_panel=_FRIENDS)
+    ] = None,
+    qr: QrOption = False,
+    webhook: Annotated[
+        list[str] | None,
+        typer.Option(
+            envvar="FOGLINE_WEBHOOK",
+            metavar="URL",
+            help="Announce turns in Discord or Slack.",
+            rich_help_panel=_FRIENDS,
+        ),
+    ] = None,
     new: Annotated[
         bool, typer.Option("--new", help="Start another battle, though one of that name is unfinished.")
     ] = False,
@@ -93,7 +127,18 @@ def host(
         gm_plays=gm_plays,
         gallery_delay=gallery_delay,
     )
-    settings = Settings(database=db, bind=bind, port=port, limits=_limits(limit or ()), compress=compress, site=site())
+    settings = Settings(
+        database=db,
+        bind=bind,
+        port=port,
+        public_url=public_url,
+        tls=tls_context(cert, key),
+        share=share,
+        webhooks=webhook or (),
+        limits=_limits(limit or ()),
+        compress=compress,
+        site=site(),
+    )
 
     async def serve() -> None:
         async with serving(settings) as running:
@@ -101,7 +146,7 @@ def host(
             rooms = dict.fromkeys([*named, *running.rooms.values()])
             listings = [Listing.of(room.id, room.battle, () if no_links else room.invitations()) for room in rooms]
             _introduce(running, bind)
-            print_listings(listings, as_json=as_json)
+            print_listings(listings, as_json=as_json, qr=qr)
             await _until_stopped()
 
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
@@ -114,6 +159,7 @@ def host(
 def links(
     db: DatabaseOption = None,
     finished: Annotated[bool, typer.Option("--all", help="Finished battles too.")] = False,
+    qr: QrOption = False,
     as_json: AsJson = False,
 ) -> None:
     """Print the links of the unfinished battles in a database, whether or not it is being served."""
@@ -124,7 +170,7 @@ def links(
             battle = Battle(saved.entries)
             by_holder = {holder: str(Link(address, saved.id, token)) for holder, token in saved.tokens.items()}
             listings.append(Listing.of(saved.id, battle, invitations(battle, None, by_holder)))
-    print_listings(listings, as_json=as_json)
+    print_listings(listings, as_json=as_json, qr=qr)
 
 
 def _source(name: str) -> Scenario | Record:
@@ -169,8 +215,7 @@ async def _start_or_resume(
 
 def _introduce(running: Host, bind: str) -> None:
     _tell(f"Serving at {running.address}. Ctrl-C stops it, and loses nothing.")
-    if bind in ("127.0.0.1", "localhost", "::1"):
-        _tell("Only this machine can reach it. To let in others on your network, add --bind 0.0.0.0.")
+    _tell(who_can_reach(running.address, bind))
 
 
 def _allow_many_sockets() -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import segno
 from msgspec import Struct
 
 from fogline_protocol import Invitation
@@ -55,6 +56,7 @@ class Listing(Struct, frozen=True):
     over: bool
     seed_hash: str
     clock: str
+    factions: dict[str, str]
     bots: tuple[str, ...]
     invitations: tuple[Invitation, ...]
 
@@ -62,7 +64,8 @@ class Listing(Struct, frozen=True):
     def of(cls, battle_id: str, battle: Battle, invitations: tuple[Invitation, ...]) -> "Listing":
         bots = tuple(chair.id for chair in battle.chairs.values() if chair.away == "bot")
         name, turn = battle.scenario.name, battle.main.turn
-        return cls(battle_id, name, turn, battle.over, battle.seed_hash, _clock(battle), bots, invitations)
+        factions = {faction.id: faction.title for faction in battle.scenario.faction}
+        return cls(battle_id, name, turn, battle.over, battle.seed_hash, _clock(battle), factions, bots, invitations)
 
 
 def _clock(battle: Battle) -> str:
@@ -76,11 +79,12 @@ def _clock(battle: Battle) -> str:
     return f"Deadline {countdown.every}."
 
 
-def print_listings(listings: Sequence[Listing], *, as_json: bool) -> None:
+def print_listings(listings: Sequence[Listing], *, as_json: bool, qr: bool = False) -> None:
     if as_json:
         print_json({"battles": [_for_scripts(listing) for listing in listings]})
     elif listings:
-        print(printable("\n".join(line for listing in listings for line in _for_people(listing))), flush=True)
+        for listing in listings:
+            _print_for_people(listing, qr)
     else:
         print("No battle is under way. `fogline host SCENARIO` starts one.", flush=True)
 
@@ -90,10 +94,20 @@ def _for_scripts(listing: Listing) -> dict[str, object]:
     return {**facts, "links": Links.of(listing.invitations)} if listing.invitations else {**facts}
 
 
-def _for_people(listing: Listing) -> list[str]:
+def _print_for_people(listing: Listing, qr: bool) -> None:
     state = "over" if listing.over else f"turn {listing.turn}. {listing.clock}"
-    lines = ["", f"{listing.name}: {state}", f"The hash of its dice seed is {listing.seed_hash}", ""]
+    print(printable(f"\n{listing.name}: {state}\nThe hash of its dice seed is {listing.seed_hash}\n"))
+    invited = [each for each in listing.invitations if each.role == "player" and each.seat not in listing.bots]
+    for each in invited:
+        side = listing.factions[str(each.faction)]
+        greeting = "You" if each.name == side else f"{each.name}, you"
+        print(printable(f"{greeting} play {side} in {listing.name}. Open this in a browser, and keep it to yourself:"))
+        print(each.link)
+        if qr:
+            segno.make_qr(each.link, error="l").terminal(compact=True)
+        print()
     for each in listing.invitations:
-        purpose = "a bot " + _PURPOSES[each.role] if each.seat in listing.bots else _PURPOSES[each.role]
-        lines += [f"  {each.name} ({purpose.format(faction=each.faction)})", f"    {each.link}"]
-    return lines if listing.invitations else [*lines, "  `fogline links` prints its links."]
+        if each not in invited:
+            purpose = "a bot " + _PURPOSES[each.role] if each.seat in listing.bots else _PURPOSES[each.role]
+            print(printable(f"  {each.name} ({purpose.format(faction=each.faction)})\n    {each.link}"))
+    print("" if listing.invitations else "  `fogline links` prints its links.", flush=True)

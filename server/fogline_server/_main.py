@@ -39,6 +39,8 @@ _COMMANDS: dict[str, dict[str, str]] = {
     "Without a server": {
         "check": "fogline_server._referee_commands:check",
         "resolve": "fogline_server._referee_commands:resolve",
+        "replay": "fogline_server._records._commands:replay",
+        "verify": "fogline_server._records._commands:verify",
         "rules": "fogline_server._referee_commands:rules",
         "new": "fogline_server._workshop._making:new",
         "schema": "fogline_server._workshop._making:schema",

@@ -7,6 +7,7 @@ import socket
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import replace
 
 from websockets.asyncio.server import Server, ServerConnection, serve
 from websockets.typing import Subprotocol
@@ -15,10 +16,12 @@ from fogline_protocol import CODECS
 from fogline_rules.plain import Refusal
 from fogline_server._host import Host
 from fogline_server._http import battle_in, respond
+from fogline_server._reach import address_of, checked_url, tunnel_to
 from fogline_server._room import House
 from fogline_server._settings import Settings
 from fogline_server._store import open_store
 from fogline_server._visit import Visit, largest_read
+from fogline_server._webhooks import Crier
 
 # Room for every client of a full house to come back at once.
 _BACKLOG = 2048
@@ -39,7 +42,11 @@ async def serving(settings: Settings) -> AsyncIterator[Host]:
         port = listener.getsockname()[1]
         store = await stack.enter_async_context(open_store(settings.database))
         thinker = stack.enter_context(ThreadPoolExecutor(2, "fogline-thinker"))
-        address = (settings.public_url or _address(settings.bind, port)).rstrip("/")
+        address = await _address(stack, settings, port)
+        if settings.webhooks:
+            crier = Crier(settings.webhooks, settings.sources)
+            stack.callback(crier.close)
+            settings = replace(settings, listeners=(*settings.listeners, crier))
         host = Host(House(settings, store, thinker, address), port)
         await host.resume()
         stack.push_async_callback(host.close)
@@ -61,9 +68,14 @@ def _listen(bind: str, port: int) -> socket.socket:
     raise Refusal(f"This machine cannot listen on {bind}, port {port}. Give --bind one of its addresses, or 0.0.0.0.")
 
 
-def _address(bind: str, port: int) -> str:
-    name = socket.gethostname() if bind in ("", "0.0.0.0", "::") else bind
-    return f"http://[{name}]:{port}" if ":" in name else f"http://{name}:{port}"
+async def _address(stack: AsyncExitStack, settings: Settings, port: int) -> str:
+    if settings.share:
+        if settings.public_url or settings.tls:
+            raise Refusal("--share brings its own address and encryption. Leave out --public-url and --cert.")
+        return await stack.enter_async_context(tunnel_to(address_of(settings.bind, port, secure=False)))
+    if settings.public_url:
+        return checked_url(settings.public_url)
+    return address_of(settings.bind, port, secure=settings.tls is not None)
 
 
 def _open_doors(host: Host, settings: Settings, listener: socket.socket) -> Server:
@@ -78,6 +90,7 @@ def _open_doors(host: Host, settings: Settings, listener: socket.socket) -> Serv
     return serve(
         visit,
         sock=listener,
+        ssl=settings.tls,
         backlog=_BACKLOG,
         subprotocols=[Subprotocol(name) for name in CODECS],
         process_request=lambda _, request: respond(settings.site, request),

@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+import ssl
 import string
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -44,12 +45,18 @@ class Sources:
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """`public_url` is what links start with, if not the address bound. `bot_pace` is the seconds to a bots' turn."""
+    """`public_url` is what links start with, if not the address bound or, with `share`, that of a tunnel.
+
+    `bot_pace` is the seconds to a bots' turn.
+    """
 
     database: str | None = None
     bind: str = "127.0.0.1"
     port: int = DEFAULT_PORT
     public_url: str | None = None
+    tls: ssl.SSLContext | None = None
+    share: bool = False
+    webhooks: Sequence[str] = field(default=(), repr=False)
     limits: Limits = field(default_factory=Limits)
     compress: bool = False
     bot_pace: float = 1.0

@@ -4,6 +4,7 @@ To replay a log, make `Battle(entries[:1])` and `apply` the others in turn. Befo
 `work_out` gives what today's rules make of it.
 """
 
+from fogline_server._battle import _entries as log
 from fogline_server._battle._access import permit
 from fogline_server._battle._acts import act
 from fogline_server._battle._clerk import Clerk, Due, next_due
@@ -11,12 +12,13 @@ from fogline_server._battle._clock import GRACE
 from fogline_server._battle._entries import LOG_VERSION, Entry, Exported, SeatSet, Spoke, decode_entry, encode_entry
 from fogline_server._battle._questions import prepare, prepare_bot_sheet, prepare_export
 from fogline_server._battle._record import Record, Seen, is_export, read_export, read_record
-from fogline_server._battle._seats import SPECTATOR, Who, seat_link
+from fogline_server._battle._seats import GM, SPECTATOR, Who, find_faction, seat_link
 from fogline_server._battle._sight import Knowledge, about, chat_heard, chat_line, hears, invitations, knowledge, status
 from fogline_server._battle._start import Terms, begin, begin_again, stored_scenario
 from fogline_server._battle._state import Battle
 
 __all__ = [
+    "GM",
     "GRACE",
     "LOG_VERSION",
     "SPECTATOR",
@@ -40,10 +42,12 @@ __all__ = [
     "chat_line",
     "decode_entry",
     "encode_entry",
+    "find_faction",
     "hears",
     "invitations",
     "is_export",
     "knowledge",
+    "log",
     "next_due",
     "permit",
     "prepare",

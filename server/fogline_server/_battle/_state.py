@@ -87,6 +87,10 @@ class Battle:
                 return scene.position.end(entry.winners)
         return Position.open(scene.scenario, dice)
 
+    def scene_for(self, entry: log.Outcome) -> Scene | None:
+        """The scene that an entry which comes next carries on, or None if it opens one."""
+        return None if isinstance(entry, log.SceneOpened) else self._setting(entry)[0]
+
     def _setting(self, entry: log.Outcome) -> tuple[Scene, Dice]:
         match entry:
             case log.Resolved():

@@ -75,6 +75,13 @@ class Dice:
             ]
         return tuple(faces[:dice])
 
+    def gives(self, turn: int, roll: Roll) -> bool:
+        """Whether a stored roll is what these dice make."""
+        face, dice = self._fixed_face(roll.owner, roll.purpose, roll.sides), len(roll.faces)
+        if roll.fixed or not 1 <= roll.sides <= _MOST_SIDES:
+            return roll.faces == (face,) * dice
+        return roll.faces == self.seeded(turn, roll.owner, roll.purpose, roll.against, roll.count, roll.sides, dice)
+
     def _fixed_face(self, owner: str, purpose: str, sides: int) -> int | None:
         for table in (self.fixed.dice_of.get(owner), self.fixed.dice):
             if table and (face := table.get(purpose) or table.get(f"d{sides}")):

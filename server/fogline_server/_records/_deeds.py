@@ -1,0 +1,42 @@
+"""The GM's acts, in words."""
+
+import msgspec
+
+from fogline_rules.plain import Edit, FixedDice
+from fogline_server._battle import log
+
+
+def deed(entry: log.Entry) -> str:
+    """What an entry that the GM asked for did. Chat is no act, and gives no words."""
+    match entry:
+        case log.Edited():
+            title = f" “{entry.title}”" if entry.title else ""
+            return f"{entry.occasion.replace('-', ' ')}{title}: {'; '.join(map(_edit, entry.edits))}"
+        case log.DiceFixed():
+            return f"fixed dice: {_faces(entry.dice) or 'none'}"
+        case log.Undone():
+            return f"undo, with {'fresh' if entry.fresh_dice else 'the same'} dice"
+        case log.Resolved():
+            return "resolved the turn"
+        case log.Ended():
+            return f"ended the battle, won by {', '.join(entry.winners) or 'nobody'}"
+        case log.Exported():
+            return "exported the record, and with it the seed"
+        case log.SceneOpened():
+            return "had the flash point played"
+        case log.Spoke():
+            return ""
+    # So that no kind of act, now or to come, can go unlisted.
+    own = [name for name in entry.__struct_fields__ if name not in log.Outcome.__struct_fields__]
+    details = ", ".join(f"{name} {' '.join(str(getattr(entry, name)).split())}" for name in own)
+    return str(entry.__struct_config__.tag).replace("-", " ") + (f": {details}" if details else "")
+
+
+def _edit(edit: Edit) -> str:
+    values = msgspec.to_builtins(edit).values()
+    return " ".join(" ".join((v if isinstance(v, str) else msgspec.json.encode(v).decode()).split()) for v in values)
+
+
+def _faces(dice: FixedDice) -> str:
+    owned = {f"{owner}.{key}": face for owner, table in dice.dice_of.items() for key, face in table.items()}
+    return ", ".join(f"{key}={face}" for key, face in (dice.dice | owned).items())

@@ -1,0 +1,106 @@
+import os
+import ssl
+import sys
+
+import psutil
+import pytest
+import segno
+import trustme
+
+from fogline_rules.plain import Refusal
+from fogline_server._main import run
+from fogline_server._reach import tls_context, who_can_reach
+from tests.hosts import PARTNERS, hosted, play
+
+# As cloudflared writes them to standard error.
+BOX = """2026-01-01T00:00:00Z INF Terms of Use (https://www.cloudflare.com/website-terms/)
+2026-01-01T00:00:01Z INF +------------------------------------------+
+2026-01-01T00:00:01Z INF |  https://four-odd-words.trycloudflare.com      |"""
+FAILURE = 'failed to request quick Tunnel: Post "https://api.trycloudflare.com/tunnel": no such host'
+
+
+@pytest.fixture
+def cloudflared(tmp_path, monkeypatch):
+    """Puts a stand-in on the path, which notes its process and arguments, and says what it is given."""
+    if sys.platform == "win32":
+        pytest.skip("The stand-in is a script.")
+    monkeypatch.setenv("PATH", str(tmp_path))
+
+    def install(says, then):
+        program = tmp_path / "cloudflared"
+        program.write_text(
+            f"#!{sys.executable}\nimport os, sys, time\n"
+            f"open({str(tmp_path / 'called')!r}, 'w').write(' '.join([str(os.getpid()), *sys.argv[1:]]))\n"
+            f"print({says!r}, file=sys.stderr, flush=True)\n{then}"
+        )
+        program.chmod(0o700)
+
+    return install
+
+
+async def test_sharing_gives_links_the_tunnels_address_and_stops_it_at_the_end(tmp_path, cloudflared):
+    cloudflared(BOX, "time.sleep(300)")
+    async with hosted(tmp_path, settings={"share": True}) as night:
+        pid, *arguments = (tmp_path / "called").read_text().split()
+        assert night.link("red").startswith("https://four-odd-words.trycloudflare.com/b/")
+        assert arguments == ["tunnel", "--no-autoupdate", "--url", f"http://127.0.0.1:{night.host.port}"]
+        assert psutil.Process(int(pid)).ppid() == os.getpid()
+    assert not psutil.pid_exists(int(pid))
+
+
+@pytest.mark.parametrize(("says", "cause"), [(FAILURE, "no such host"), (None, "brew install cloudflared")])
+async def test_sharing_with_no_tunnel_says_why(tmp_path, cloudflared, says, cause):
+    if says:
+        cloudflared(says, "sys.exit(1)")
+    with pytest.raises(Refusal, match=cause):
+        async with hosted(tmp_path, settings={"share": True}):
+            pass
+
+
+async def test_a_turn_is_played_over_tls(tmp_path):
+    authority, trusting = trustme.CA(), ssl.create_default_context()
+    authority.configure_trust(trusting)
+    issued = authority.issue_cert("127.0.0.1")
+    issued.cert_chain_pems[0].write_to_path(tmp_path / "cert.pem")
+    issued.private_key_pem.write_to_path(tmp_path / "key.pem")
+    async with hosted(tmp_path, settings={"tls": tls_context(tmp_path / "cert.pem", tmp_path / "key.pem")}) as night:
+        assert night.link("red").startswith("https://127.0.0.1:")
+        red, blue = [await night.join(faction, ssl=trusting) for faction in ("red", "blue")]
+        await play(red, blue)
+        assert blue.known.status.moment.turn == 2
+    with pytest.raises(Refusal, match="its own key"):
+        tls_context(tmp_path / "key.pem", tmp_path / "cert.pem")
+    with pytest.raises(Refusal, match="Cannot read"):
+        tls_context(tmp_path / "missing.pem", None)
+
+
+async def test_each_seat_gets_an_invitation_under_the_public_address(tmp_path, capsys):
+    async with hosted(tmp_path, PARTNERS, settings={"public_url": "https://example.org/games/"}) as night:
+        link = night.link("red.2")
+    assert link.startswith("https://example.org/games/b/")
+    segno.make_qr(link, error="l").terminal(compact=True)
+    code = capsys.readouterr().out
+    assert run(["links", "--db", str(night.database), "--qr"]) == 0
+    invitation = f"Bo, you play Red in Duel. Open this in a browser, and keep it to yourself:\n{link}\n{code}"
+    assert invitation in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("url", ["example.org", "ftp://example.org", "https://example.org/?a", "https://a b"])
+async def test_a_public_address_that_makes_no_link_is_refused(tmp_path, url):
+    with pytest.raises(Refusal, match="--public-url"):
+        async with hosted(tmp_path, settings={"public_url": url}):
+            pass
+
+
+@pytest.mark.parametrize(
+    ("address", "bind", "words"),
+    [
+        ("http://127.0.0.1:8470", "127.0.0.1", "Only this machine"),
+        ("http://192.168.1.7:8470", "0.0.0.0", "on this network"),
+        ("http://laptop.local:8470", "0.0.0.0", "on this network"),
+        ("https://example.org/games", "127.0.0.1", "from anywhere."),
+        ("http://example.org", "0.0.0.0", "not encrypted"),
+    ],
+)
+def test_the_host_is_told_who_can_reach_it(address, bind, words):
+    assert words in who_can_reach(address, bind)
