@@ -18,6 +18,7 @@ lint: $(READY) node_modules/.ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy --strict examples/snowballs/snowballs
 	$(BIN)/lint-imports
 	npm run --silent lint
 
