@@ -85,6 +85,7 @@ SAVINGS = {
     "curly quotes in Windows-1252": lambda text: curly(text).encode("cp1252"),
     "curly closing quotes": lambda text: re.sub(r'(?<=\w)"', "”", text).encode(),
     "curly single quotes": lambda text: re.sub(r'"(\w.*?)"', r"‘\1’", text).encode(),
+    "in a code fence": lambda text: f"```toml\n{text}```".encode(),
     "JSON": lambda text: as_json(text).encode(),
     "JSON with curly quotes in UTF-16": lambda text: curly(as_json(text)).encode("utf-16"),
 }
@@ -125,6 +126,8 @@ def test_a_bundled_scenario_survives_a_word_processor_and_its_own_dump(name):
         ("defence", "Defense"),
         ("10000", '"10,000"'),
         ("10000", '"10 000"'),
+        ("format = 1", "format = 1.0"),
+        ('"patrol",', '"ｐａｔｒｏｌ.",'),
         ("= 20", "= 20.0"),
         ('["patrol", "deep-strike"]', '"Patrol; Deep Strike"'),
         ('"ground-wars"', '"Ground Wars"'),

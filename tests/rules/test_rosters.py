@@ -52,6 +52,7 @@ KEEPINGS = {
     'rifles,"brave,\nslow",Jäger,rifles,10000,3.0,patrol,yes\nguns,,,mortars,200',
     "10,000 in quotes": CLEAN.replace("10000", '"10,000"'),
     "10,000 bare": CLEAN.replace("10000", "10,000"),
+    "1.00E+04": CLEAN.replace("10000", "1.00E+04"),
     "10 000": CLEAN.replace("10000", "10\u202f000"),
     "xlsx": workbook(
         Notes=[["Bring dice"]],
@@ -81,6 +82,10 @@ def test_one_roster_can_hold_every_faction_and_needs_no_ids():
     ]
 
 
+def test_a_row_with_only_a_template_is_a_unit():
+    assert [unit.id for unit in units_of("template,name\nshock troops,")] == ["shock-troops"]
+
+
 def swollen():
     file = io.BytesIO(workbook(Red=ROWS))
     with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED) as archive:
@@ -96,6 +101,8 @@ REFUSALS = {
     r"row 2 \(faction\): There is no faction `rad`": "faction,template\nrad,rifles",
     r"sheet Red, row 2 \(troops\): `=2\*3` is not": workbook(Red=[["template", "troops"], ["rifles", "=2*3"]]),
     r"\(troops\): `1.234.*` is not": workbook(Red=[["template", "troops"], ["rifles", 1.234]]),
+    "row 2: A quote opens here": 'template,notes\nrifles,"brave\nmortars,slow',
+    "row 3: The roster holds several factions": "faction,template\nblue,rifles\n,mortars",
     "has no header": "rifles,3\nguns,4",
     "Call this faction's sheet `red`": workbook(May=ROWS, June=ROWS),
     "is damaged": workbook(Red=ROWS)[:2000],

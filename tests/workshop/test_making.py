@@ -87,3 +87,12 @@ def test_the_schema_takes_every_sound_file_and_finds_mistakes(fogline):
         validator.validate(tables | {"template": {"own": {"name": "Own"}}, "faction": [{"id": "a", "roster": "a.csv"}]})
         for mistake in ({"kind": "teapot"}, {"colour": "red"}, {"sight": -1}):
             assert not validator.is_valid(tables | {"unit": [tables["unit"][0] | mistake]})
+
+
+def test_the_manuals_scenario_and_roster_are_sound():
+    page = (Path(__file__).parents[2] / "docs" / "scenarios.md").read_text(encoding="utf-8")
+    text, roster = (page.split(f"```{kind}\n")[1].split("```")[0] for kind in ("toml", "csv"))
+    text = text.replace('id = "red"', 'id = "red"\nroster = "red.csv"')
+    scenario = read_scenario(text.encode(), "mill.toml", lambda _: roster.encode())
+    assert [card.id for card in scenario.unit] == ["first", "garrison", "old-guard", "levy"]
+    assert (scenario.unit[0].morale, scenario.unit[2].troops) == (70, 10_000)

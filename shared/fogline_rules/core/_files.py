@@ -25,6 +25,7 @@ _PIECE = re.compile(
     | {_DOUBLE} (?P<short>(?>“[^“”\n]*”|\\.|[^\n])*?) {_DOUBLE}{_END}
     | {_SINGLE} (?P<short_raw>[^\n]*?) {_SINGLE}{_END}
     | (?P<unclosed> (?:{_DOUBLE}|{_SINGLE})[^\n]* )
+    | (?P<fence> ^```\w*[^\S\n]*$ )
     | (?P<header> ^[^\S\n]*+\[\[?[^\S\n]*+[^\W\d](?:[\w.-]|[^\S\n])*+\]\]? )
     | (?P<space> [^\S\n\t\ ]|[\u200b\ufeff] )
     """,
@@ -74,7 +75,7 @@ def _plain_piece(piece: re.Match[str]) -> str:
         case "header":
             # `[[Unit]]` and `[[unit]]` must make one list, in the order of the file.
             return re.sub(r"\s", " ", piece[0].lower())
-        case "space":
+        case "space" | "fence":
             return " "
     return piece[0]
 

@@ -40,9 +40,13 @@ def read_roster(
     """A faction's rows. `factions` gives each faction's id by its folded id and name."""
     page, top = _choose(read_pages(data, file_name), file_name, shape, faction, factions)
     where = f"{file_name}, sheet {page.title}" if page.title else file_name
+    if page.ends_in_quotes:
+        raise Refusal(f"{where}, row {len(page.rows)}: A quote opens here and never closes. Close it, or take it out.")
     header = page.rows[top]
     columns = _columns(header, shape)
     _check_header(header, columns, shape, f"{where}, row {top + 1}")
+    owners = (cell for row in page.rows for at, cell in enumerate(row) if columns.get(at) == ("faction",))
+    shared = any(factions.get(fold(owner), faction) != faction for owner in owners)
     for number, typed in enumerate(page.rows[top + 1 :], top + 2):
         if _is_aside(typed, header, columns):
             continue
@@ -53,7 +57,9 @@ def read_roster(
             yield Row(place, {}, str(refusal))
             continue
         owner = factions.get(fold(table.get("faction", faction)))
-        if table and owner in (faction, None):
+        if table and shared and "faction" not in table:
+            yield Row(place, {}, "The roster holds several factions, and this unit has none. Fill in its `faction`.")
+        elif table and owner in (faction, None):
             yield Row(place, table | {"faction": owner or table["faction"]})
 
 
@@ -138,10 +144,10 @@ def _check_header(header: list[str], columns: dict[int, _Key], shape: type[Card]
 def _is_aside(row: list[str], header: list[str], columns: dict[int, _Key]) -> bool:
     """An empty row, a comment, a line of prose, a sum, or the header again."""
     filled = [cell for cell in row if cell]
-    if not filled or filled == [cell for cell in header if cell] or filled[0].startswith(("# ", "//")):
+    if not filled or filled == [cell for cell in header if cell] or filled[0].startswith(("# ", "//", "```")):
         return True
     given = {columns[at] for at, cell in enumerate(row) if cell and at in columns}
-    if len(filled) == 1 and len(columns) > 1 and " " in filled[0] and row[0]:
+    if len(filled) == 1 and len(columns) > 1 and " " in filled[0] and row[0] and ("template",) not in given:
         return True
     return bool(_TOTAL.fullmatch(filled[0])) and len(given & _NAMING) <= 1
 

@@ -26,6 +26,7 @@ class Page:
     rows: list[list[str]]
     title: str = ""
     separator: str = ""
+    ends_in_quotes: bool = False
 
 
 def read_pages(data: bytes, file_name: str) -> list[Page]:
@@ -43,12 +44,13 @@ def _text(data: bytes, file_name: str) -> list[Page]:
     text = decode_text(data, file_name)
     pages = []
     for separator in ",;\t":
-        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+        # A quote that is never closed swallows every row after it, and so the empty one that is added here.
+        reader = csv.reader(io.StringIO(text + "\n\n"), delimiter=separator, skipinitialspace=True)
         try:
             rows = [list(map(_cell, row)) for row in islice(reader, _MOST_ROWS + 1)]
         except csv.Error as error:
             raise Refusal(f"{file_name}, row {reader.line_num}: {error}. Look for a missing quote.") from None
-        pages.append(Page(rows, separator=separator))
+        pages.append(Page(rows, separator=separator, ends_in_quotes=bool(rows[-1])))
     return pages
 
 

@@ -1,6 +1,7 @@
 """Reads the tables of a user's file into typed structs, and finds every fault on the way."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Mapping
 from functools import cache
 from types import NoneType, UnionType
@@ -158,7 +159,7 @@ def _either(shapes: tuple[Any, ...], value: object, faults: Faults, path: Path) 
 
 
 def _keyword(words: tuple[Any, ...], value: object) -> Any:
-    given = fold(read_text(value))
+    given = fold(unicodedata.normalize("NFKC", read_text(value))).removesuffix(".")
     for word in words:
         if fold(str(word)) == given:
             return word
@@ -214,7 +215,7 @@ def _struct(shape: type[Struct], table: dict[str, object], faults: Faults, path:
             faults.at((*path, key[:80]), f"{shown(key)} is not a key here.{near}")
         elif field.name in given:
             faults.at((*path, key), f"`{field.encode_name}` is given twice. Keep one.")
-        else:
+        elif value is not None:
             given.add(field.name)
             try:
                 values[field.name] = _read(field.type, value, faults, (*path, key))

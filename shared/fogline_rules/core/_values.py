@@ -19,6 +19,7 @@ DASHES = dict.fromkeys(map(ord, "‐‑‒–—−"), "-")
 _ID = re.compile(r"\w[\w-]*")
 _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}([,. '’_])[0-9]{3}(\1[0-9]{3})*")
 _WHOLE = re.compile(r"([+-]?[0-9]{1,18})([.,]0{1,2})?")
+_SCIENTIFIC = re.compile(r"[0-9]([.,][0-9]{1,15})?[eE]\+?[0-9]{1,2}")
 _TRUTHS = dict.fromkeys(("true", "yes", "y", "x", "1"), True) | dict.fromkeys(("false", "no", "n", "0"), False)
 
 
@@ -73,6 +74,8 @@ def read_number(value: object) -> int:
             return int(text.replace(grouped[1], ""))
         if whole := _WHOLE.fullmatch(text):
             return int(whole[1])
+        if _SCIENTIFIC.fullmatch(text) and (number := float(text.replace(",", "."))).is_integer():
+            return read_number(number)
     raise Refusal(f"{shown(value)} is not a whole number.")
 
 
@@ -85,7 +88,7 @@ def read_truth(value: object) -> bool:
 
 
 def read_text(value: object) -> str:
-    if isinstance(value, bool) or not isinstance(value, str | int):
+    if not (isinstance(value, str) or type(value) is int or (isinstance(value, float) and value.is_integer())):
         raise Refusal(f"{shown(value)} is not text. Put the words in quotes.")
     text = value if isinstance(value, str) else str(read_number(value))
     text = unicodedata.normalize("NFC", text).replace("\r\n", "\n").strip()
