@@ -39,6 +39,8 @@ def approach(turn: SquadTurn, member: Fighter, goal: Cell, close_enough: int) ->
     known = [unit for unit in turn.units.values() if unit.at and turn.sees(member.faction, unit)]
     held = grid.mask([unit.cell for unit in known])
     enemies = grid.mask([unit.cell for unit in known if not turn.are_friends(member, unit)])
+    moves = [line for line in turn.lines.values() if line.route and line.unit.faction == member.faction]
+    spoken_for = grid.mask([line.route[-1] for line in moves])
     field = turn.known_field(member.faction)
     # With every way round the enemy shut, it goes as far as they let it.
     for router in (Router(field, last_only=enemies), Router(field)):
@@ -48,6 +50,9 @@ def approach(turn: SquadTurn, member: Fighter, goal: Cell, close_enough: int) ->
             route = direct[: arrival + 1]
         else:
             route = router.toward(member.cell, close_enough & ~held) or direct
+        if route and grid.has(spoken_for, route[-1]):
+            aside = router.toward(member.cell, close_enough & ~held & ~spoken_for)
+            route = aside if aside and len(aside) <= len(route) else route
         if route:
             walk(turn, member, route, member.card.move)
             return
