@@ -31,7 +31,7 @@ def test_generated_ground_follows_the_seed_and_is_the_same_from_either_end(rules
     grounds = ["\n".join(scenario.terrain()) for scenario in made]
     assert grounds[0] == grounds[1]
     assert len(set(grounds)) == 8
-    assert all(ground == ground[::-1] for ground in grounds)
+    assert all(row == row[::-1] for ground in grounds for row in ground.split())
     assert not any(map(warnings_of, made))
 
 

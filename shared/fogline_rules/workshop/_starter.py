@@ -51,7 +51,7 @@ def new_scenario(ruleset: Ruleset, size_name: str, name: str, seed: str) -> str:
     columns, rows = size.map
     blank = Field(("." * columns,) * rows, ruleset.terrain)
     front = (columns - size.gap) // 2 - 1
-    zones = _both_ways(blank, cell_at(max(0, front - _ZONE_DEPTH + 1), 0), cell_at(front, rows - 1))
+    zones = _zones(blank, front)
     goals = _goals(blank)
     field = generate(blank, starter.terrain, blank.grid.area([*zones, *goals.values()]), Random(seed))
     tables: Table = {
@@ -74,11 +74,7 @@ def new_scenario(ruleset: Ruleset, size_name: str, name: str, seed: str) -> str:
             unit["at"] = cell if side == _SIDES[0] else opposite(field, cell)
         for key, table in army:
             tables.setdefault(key, []).append(table | size.every_unit if key == "unit" else table)
-    tables["objective"] = [
-        {"faction": side, "kind": "hold", "text": f"Hold {place}, {area}.", "cells": area, "points": points}
-        for side in _SIDES
-        for (place, area), points in zip(goals.items(), (3, 2, 2), strict=True)
-    ]
+    tables["objective"] = [each for side in _SIDES for each in _objectives(side, goals, tables["unit"])]
     text = as_toml(tables, _comments(ruleset, starter, seed))
     read_scenario(text.encode(errors="replace"), "The new scenario")
     return text
@@ -106,17 +102,24 @@ def _size(starter: _Starter, name: str, ruleset: Ruleset) -> _Size:
     return sizes[fold(name)]
 
 
-def _both_ways(field: Field, first: Cell, last: Cell) -> tuple[str, str]:
-    """An area, and the same as seen from the other end."""
-    return f"{first}:{last}", f"{opposite(field, last)}:{opposite(field, first)}"
+def _zones(field: Field, front: int) -> tuple[str, str]:
+    first, last = cell_at(max(0, front - _ZONE_DEPTH + 1), 0), cell_at(front, field.grid.rows - 1)
+    return f"{first}:{last}", f"{opposite(field, first)}:{opposite(field, last)}"
 
 
 def _goals(field: Field) -> dict[str, str]:
-    x, y = (field.grid.columns - 1) // 2, (field.grid.rows - 1) // 2
-    flank = max(1, y - max(4, field.grid.rows // 4))
-    north, south = _both_ways(field, cell_at(x, flank), cell_at(field.grid.columns // 2, flank + 1))
-    centre = f"{cell_at(x, y)}:{opposite(field, cell_at(x, y))}"
-    return {"the centre": centre, "the northern ground": north, "the southern ground": south}
+    columns, rows = field.grid.columns, field.grid.rows
+    middle = (rows - 1) // 2
+    flank = max(4, rows // 4)
+    tops = {"the centre": middle, "the northern ground": middle - flank, "the southern ground": middle + flank}
+    return {place: f"{cell_at((columns - 1) // 2, y)}:{cell_at(columns // 2, y + 1)}" for place, y in tops.items()}
+
+
+def _objectives(side: str, goals: dict[str, str], units: list[Table]) -> Iterator[Table]:
+    for (place, area), points in zip(goals.items(), (3, 2, 2), strict=True):
+        yield {"faction": side, "kind": "hold", "text": f"Hold {place}, {area}.", "cells": area, "points": points}
+    half = (sum(unit["faction"] != side for unit in units) + 1) // 2
+    yield {"faction": side, "kind": "destroy", "text": "Put half of the enemy's units out of the fight.", "count": half}
 
 
 def _army(starter: _Starter, side: str, groups: tuple[str, ...]) -> Iterator[tuple[str, Table]]:

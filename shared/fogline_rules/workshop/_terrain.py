@@ -1,4 +1,4 @@
-"""Generated maps. Each looks the same from either end, so that neither side has the better ground."""
+"""Generated maps. The east of each mirrors the west, so that neither side has the better ground."""
 
 from collections.abc import Iterator, Mapping
 from random import Random
@@ -20,7 +20,7 @@ def generate(blank: Field, shares: Mapping[str, int], kept_clear: int, random: R
         while left > 0:
             places = list(_patch(kind, grid.columns, grid.rows, random))
             left -= 2 * len(places)
-            places += [(grid.columns - 1 - x, grid.rows - 1 - y) for x, y in places]
+            places += [(grid.columns - 1 - x, y) for x, y in places]
             patch = grid.mask(cell_at(*place) for place in places) & ~(kept_clear if kind.impassable else 0)
             painted = field.painted((cell, symbol) for cell in grid.cells(patch))
             if spread(painted, grid.bit(grid.first(kept_clear)), painted.passable) == painted.passable:
@@ -30,7 +30,7 @@ def generate(blank: Field, shares: Mapping[str, int], kept_clear: int, random: R
 
 def opposite(field: Field, cell: Cell) -> Cell:
     x, y = xy(cell)
-    return cell_at(field.grid.columns - 1 - x, field.grid.rows - 1 - y)
+    return cell_at(field.grid.columns - 1 - x, y)
 
 
 def _patch(kind: Ground, columns: int, rows: int, random: Random) -> Iterator[tuple[int, int]]:
