@@ -103,8 +103,8 @@ def _size(starter: _Starter, name: str, ruleset: Ruleset) -> _Size:
 
 
 def _zones(field: Field, front: int) -> tuple[str, str]:
-    first, last = cell_at(max(0, front - _ZONE_DEPTH + 1), 0), cell_at(front, field.grid.rows - 1)
-    return f"{first}:{last}", f"{opposite(field, first)}:{opposite(field, last)}"
+    rear, east, south = max(0, front - _ZONE_DEPTH + 1), field.grid.columns - 1, field.grid.rows - 1
+    return f"{cell_at(rear, 0)}:{cell_at(front, south)}", f"{cell_at(east - front, 0)}:{cell_at(east - rear, south)}"
 
 
 def _goals(field: Field) -> dict[str, str]:

@@ -62,5 +62,5 @@ def _value(value: Any) -> str:
     if isinstance(value, list):
         return "[" + ", ".join(map(_value, value)) + "]"
     if isinstance(value, str) and "\n" in value:
-        return tomlkit.string(f"{value}\n", multiline=True).as_string()
+        return tomlkit.string(f"{value}\n", multiline=True).as_string().replace('"""', '"""\n', 1)
     return str(tomlkit.item(value).as_string())
