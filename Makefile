@@ -38,3 +38,10 @@ $(READY): pyproject.toml
 
 rulebook playthroughs: $(READY)
 	$(BIN)/python -m tests.golden.$@
+
+.PHONY: soak soak-twins
+
+soak: soak-twins
+
+soak-twins: $(READY)
+	$(BIN)/python -m tests.twins.twins

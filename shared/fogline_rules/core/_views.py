@@ -69,11 +69,18 @@ def whole_view(bare: View, setting: Setting, state: State) -> View:
 
 
 def public_view(bare: View, setting: Setting, state: State) -> View:
-    """Only what both sides know already, so that it is safe for either to read."""
+    """Only what both sides know already, so that it is safe for either to read.
+
+    A unit that is down sees nothing, so its neighbour could be in sight only of someone hidden.
+    """
     if len(state.knowledge) != 2:
         return bare
     one, other = (
-        [contact for contact in known.contacts.values() if contact.in_sight and contact.spread is None]
+        [
+            contact
+            for contact in known.contacts.values()
+            if contact.in_sight and contact.spread is None and contact.active
+        ]
         for known in state.knowledge.values()
     )
     grid = setting.opening.grid

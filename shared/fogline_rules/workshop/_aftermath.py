@@ -118,7 +118,9 @@ def reinforce(campaign: Campaign, faction: str, sources: Sequence[str | tuple[st
                 card = _recruit(campaign, {"id": id_for(table, campaign.members | changes), **table}, changes)
                 changes[card.id] = enrol(card, campaign.ruleset, campaign.scenario)
             except Refusal as refusal:
-                faults.beside("\n".join(f"{place}{' ' if line[:1] == '(' else ': '}{line}" for line in str(refusal).split("\n")))
+                faults.beside(
+                    "\n".join(f"{place}{' ' if line[:1] == '(' else ': '}{line}" for line in str(refusal).split("\n"))
+                )
     faults.refuse()
     if not changes:
         raise Refusal(f"There are no units for {faction} in that roster.")

@@ -1,0 +1,140 @@
+"""Whether a side may rightly tell two battles apart. It is decided from the true states and the rulebook's words.
+
+Nothing here reads a view, a contact or the referee's own sight. Where it is unsure it says yes, which only ends a
+comparison early.
+"""
+
+from functools import cache
+
+from fogline_rules.plain import cell_at, xy
+
+
+def may_tell_apart(faction, before, after, played=True):
+    """`before` and `after` each hold the two worlds' positions, around a turn that was `played` or around edits."""
+    if any(position.result for position in after) or after[0].playing != after[1].playing:
+        return True
+    worlds = [_World(faction, *pair, played) for pair in zip(before, after, strict=True)]
+    one, other = worlds
+    if one.own() != other.own() or one.dealings() != other.dealings():
+        return True
+    if any(world.sees_any(one.changed_terrain(other), anything=True) for world in worlds):
+        return True
+    differing = {id for world in worlds for id in world.enemies() if one.outwardly(id) != other.outwardly(id)}
+    return any(world.sees(id) for world in worlds for id in differing)
+
+
+class _World:
+    def __init__(self, faction, before, after, played):
+        self.before, self.after, self.played = before, after, played
+        self.friends = {id for id, unit in after.units.items() if unit.faction == faction}
+        self.terrain = [position.whole_view().map.rows for position in (before, after)]
+        self.paths = {}
+        for step in after.whole_view().steps if played else ():
+            for move in step:
+                self.paths.setdefault(move.who, []).append(move.to)
+
+    def own(self):
+        return {id: (self.after.units[id], self.paths.get(id)) for id in self.friends}
+
+    def enemies(self):
+        return set(self.after.units) - self.friends
+
+    def dealings(self):
+        """The rolls by and against the side, less the searches that failed. The Numbers rule shows in their dice."""
+        units = self.after.units
+        rolls = [roll for roll in self.after.rolls if self.played and {roll.owner, roll.against} & self.friends]
+        rolls = [
+            roll
+            for roll in rolls
+            if not (self._lay_hidden(roll.owner) or self._lay_hidden(roll.against)) or roll.purpose != "awareness"
+        ]
+        pairs = [(roll.owner, roll.against) for roll in rolls if hasattr(units.get(roll.against), "troops")]
+        return sorted(rolls, key=repr), sorted(self._magnitudes(*pair) for pair in pairs)
+
+    def _magnitudes(self, one, other):
+        troops = [[max(1, each.units[id].troops) for id in (one, other)] for each in (self.before, self.after)]
+        return [len(str(max(pair) // min(pair))) for pair in troops]
+
+    def outwardly(self, id):
+        """All that would show of an enemy if it were in plain sight the whole time."""
+        if id not in self.after.units:
+            return None
+        states = [
+            position.units.get(id) for position in (self.before, self.after) if self.played or position is self.after
+        ]
+        looks = [
+            (u.at, u.status, u.facing, u.spread, u.found_by, u.card.title, u.profile(), _quarters(u)) for u in states
+        ]
+        return looks, self.paths.get(id), states[0].health()[0] - states[-1].health()[0]
+
+    def _lay_hidden(self, id):
+        states = [position.units.get(id) for position in (self.before, self.after)]
+        return id not in self.friends and all(unit and unit.spread is not None and not unit.found_by for unit in states)
+
+    def sees(self, id):
+        if id not in self.after.units or self._lay_hidden(id):
+            return False
+        return bool(self.after.units[id].found_by) or self.sees_any(self._cells(id))
+
+    def _cells(self, id):
+        states = [position.units.get(id) for position in (self.before, self.after)]
+        return {xy(cell) for cell in (*(unit and unit.at for unit in states), *self.paths.get(id, ())) if cell}
+
+    def sees_any(self, cells, anything=False):
+        """Whether any friend, from any cell that it stood in, had any of these in sight."""
+        kinds = self.after.ruleset.terrain
+        walls = _cells_of(*self.terrain, "".join(kind.symbol for kind in kinds if kind.blocks_sight and not anything))
+        woods = _cells_of(*self.terrain, "".join(kind.symbol for kind in kinds if kind.conceals and not anything))
+        for id in self.friends:
+            states = [position.units[id] for position in (self.before, self.after)]
+            sight = max(_sight(unit) for unit in states)
+            for eye in self._cells(id):
+                for cell in cells:
+                    steps = max(abs(eye[0] - cell[0]), abs(eye[1] - cell[1]))
+                    if steps <= 1 or (steps <= sight and cell not in woods and not _blocked(walls, eye, cell)):
+                        return True
+        return False
+
+    def changed_terrain(self, other):
+        rows = enumerate(zip(self.terrain[1], other.terrain[1], strict=True))
+        return {(x, y) for y, (a, b) in rows if a != b for x in range(len(a)) if a[x] != b[x]}
+
+
+def cells_unseen(faction, position, cells):
+    """Those of some cells that a side does not see now."""
+    world = _World(faction, position, position, played=False)
+    return (cell_at(*cell) for cell in cells if not world.sees_any([cell]))
+
+
+def _quarters(unit):
+    now, full = unit.health()
+    return max(0, -(-4 * now // full))
+
+
+def _sight(unit):
+    return max(unit.spread or 0, (unit.card.move + 1) // 2 if unit.card.sight is None else unit.card.sight)
+
+
+@cache
+def _cells_of(before, after, symbols):
+    """The cells that had one of these symbols from start to end."""
+    return frozenset(
+        (x, y)
+        for y, row in enumerate(before)
+        for x, symbol in enumerate(row)
+        if symbol in symbols and after[y][x] in symbols
+    )
+
+
+def _blocked(walls, start, end):
+    """Walk the segment between two centres, cell by cell."""
+    (x, y), across, down = start, abs(end[0] - start[0]), abs(end[1] - start[1])
+    dx, dy = (1 if end[0] > x else -1), (1 if end[1] > y else -1)
+    while walls and (x, y) != end:
+        lean = (2 * abs(x - start[0]) + 1) * down - (2 * abs(y - start[1]) + 1) * across
+        if lean == 0 and {(x + dx, y), (x, y + dy)} <= walls:
+            return True
+        x, y = x + dx * (lean <= 0), y + dy * (lean >= 0)
+        if (x, y) in walls and (x, y) != end:
+            return True
+    return False

@@ -1,0 +1,106 @@
+"""No byte that Blue, its follower, the spectator or the late gallery is sent depends on a secret of Red's."""
+
+import pytest
+from msgspec.structs import replace
+
+from fogline_rules.core import Intel, Turn, _fog, _position
+from fogline_server._battle import _questions, _sight
+from tests.conformance.battles import RULESETS
+from tests.twins import twins
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+async def test_twins_send_the_same_bytes(ruleset):
+    count = await twins.unplugged(ruleset, range(24), stride=12)
+    assert count["twins"] >= 20 and count["turns"] >= 20
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+async def test_twins_on_real_servers_send_the_same_bytes(ruleset, tmp_path):
+    count = await twins.served(ruleset, range(4), tmp_path)
+    assert count["twins"] >= 3 and count["turns"] >= 2
+
+
+def exact_strength(patch):
+    patch.setattr(_fog, "quarters", lambda unit: unit.health()[0])
+
+
+def labels_that_count_the_army(patch):
+    look = _fog.Lookout.look
+
+    def numbered_as_listed(self, field, units, *rest):
+        self.numbers = self.numbers or {id: number for number, id in enumerate(units, 1)}
+        look(self, field, units, *rest)
+
+    patch.setattr(_fog.Lookout, "look", numbered_as_listed)
+
+
+def routes_around_hidden_units(patch):
+    intel_of, enemy_cells = _position.intel_of, Intel.enemy_cells
+
+    def with_every_enemy(setting, state, faction):
+        intel = intel_of(setting, state, faction)
+        vars(intel)["enemies"] = [unit.at for unit in state.units.values() if unit.faction != faction and unit.at]
+        return intel
+
+    def every_enemy(self, layer="ground"):
+        return enemy_cells(self, layer) | self.grid.mask(vars(self).get("enemies", ()))
+
+    patch.setattr(_position, "intel_of", with_every_enemy)
+    patch.setattr(Intel, "enemy_cells", every_enemy)
+
+
+def a_blank_line_for_each_hidden_event(patch):
+    tell = Turn.tell
+
+    def tell_all(self, unit, text, at=None):
+        tell(self, unit, text, at)
+        self.report(lambda eye: None if eye.owns(unit) else "…")
+
+    patch.setattr(Turn, "tell", tell_all)
+
+
+def a_count_of_all_the_rolls(patch):
+    count_held = _position._ending.count_held
+
+    def and_count(turn):
+        turn.report(lambda eye: f"{len(turn._cup.rolls)} rolls were made.")
+        count_held(turn)
+
+    patch.setattr(_position._ending, "count_held", and_count)
+
+
+def chat_numbered_across_channels(patch):
+    patch.setattr(_questions, "chat_heard", lambda battle, who: [replace(said, text="") for said in battle.chat])
+
+
+def history_of_the_whole_board(patch):
+    patch.setattr(_questions, "look", lambda position, eyes: position.whole_view())
+
+
+def a_gallery_that_is_not_late(patch):
+    patch.setattr(
+        _sight, "_view_now", lambda battle, who, scene: _sight.look(scene.position, _sight.eyes_of(battle, who))
+    )
+
+
+@pytest.mark.parametrize(
+    "plant",
+    [
+        exact_strength,
+        labels_that_count_the_army,
+        routes_around_hidden_units,
+        a_blank_line_for_each_hidden_event,
+        a_count_of_all_the_rolls,
+        chat_numbered_across_channels,
+        history_of_the_whole_board,
+        a_gallery_that_is_not_late,
+    ],
+)
+async def test_a_planted_leak_is_caught(plant, monkeypatch, request):
+    for cache in (twins._logs, twins._sheets):
+        cache.cache_clear()
+        request.addfinalizer(cache.cache_clear)
+    plant(monkeypatch)
+    with pytest.raises(twins.Leak):
+        await twins.unplugged("ground-wars", range(400))
