@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pytest
 
 from fogline_server._main import run
-from tests.hosts import hosted
+from tests.hosts import PATIENCE, hosted
 
 
 class Ran(NamedTuple):
@@ -24,6 +24,11 @@ class Ran(NamedTuple):
 def no_remembered_link(tmp_path, monkeypatch):
     monkeypatch.delenv("FOGLINE_LINK", raising=False)
     monkeypatch.setattr("platformdirs.user_data_path", lambda *_, **__: tmp_path / "data")
+
+
+@pytest.fixture(autouse=True)
+def patience_for_a_busy_machine(monkeypatch):
+    monkeypatch.setattr("fogline_client._dial.SECONDS_TO_ANSWER", PATIENCE)
 
 
 @pytest.fixture

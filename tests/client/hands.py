@@ -48,11 +48,13 @@ class Player:
 
     async def go_to(self, label):
         """Move with the arrows to the first entry of the menu that holds this text."""
-        menu = self.board.focused
-        assert isinstance(menu, Menu), self.screen
-        rows = [row for row, entry in enumerate(menu.entries) if label in entry.label.plain]
-        assert rows, self.screen
-        away = rows[0] - menu.highlighted
+
+        def rows():
+            entries = self.board.focused.entries if isinstance(self.board.focused, Menu) else ()
+            return [row for row, entry in enumerate(entries) if label in entry.label.plain]
+
+        await self.until(rows)
+        away = rows()[0] - self.board.focused.highlighted
         await self.pilot.press(*["down" if away > 0 else "up"] * abs(away))
         await self.settle()
 

@@ -31,8 +31,8 @@ async def test_a_turn_of_each_ruleset_is_played_by_keys_alone(tmp_path, ruleset)
                 await player.sees("Draft saved")
                 draft = (await gm.now()).seats[0].sheet
                 await player.press("s")
-                if "Without orders" in player.screen:
-                    await player.press("enter")
+                if sheet.idle:
+                    await player.choose("Seal anyway")
                 await player.sees(f"Turn {turn + 1}")
                 assert len(draft.splitlines()) == len(sheet.lines) > 0
                 assert (await gm.ask(wire.History(turn=turn))).orders[mine.faction].strip() == draft
@@ -58,6 +58,13 @@ async def test_a_route_shows_before_an_order_is_given(night):
         await player.sees("Without orders: scouts")
         await player.choose("Go back")
         assert (await red.now()).desk == wire.Desk(draft="rifles attack foe-1")
+
+
+async def test_without_colour_the_lit_cells_and_the_cursor_have_shapes(night, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with seated(night.link("red")) as player:
+        await player.choose("scouts", "Advance")
+        await player.sees("(·)>s<(·)")
 
 
 async def test_an_order_is_given_by_clicks_alone(night):

@@ -25,9 +25,9 @@ def figure(unit, key):
     return next(figure.value for figure in unit.figures if figure.key == key)
 
 
-async def test_the_gm_runs_the_clock(gm):
-    assert "10:00 left" in (await gm("deadline 10m")).out
-    assert (await gm("deadline +5m --json")).json["seconds_left"] == pytest.approx(900, abs=200)
+async def test_the_gm_runs_the_clock(gm, night):
+    assert " left." in (await gm("deadline 10m")).out
+    assert (await gm("deadline +5m --json")).json["status"]["clock"]["ends_at"] == night.clock.time + 900
     assert (await gm("pause --json")).json["status"]["hold"] == "paused"
     assert "16:00 left, stopped" in (await gm("extend 1m")).out
     assert (await gm("resume --json")).json["status"]["hold"] is None

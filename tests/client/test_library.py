@@ -96,6 +96,7 @@ async def test_requests_that_come_too_fast_are_sent_again_and_writes_keep_their_
 
 async def test_a_server_that_welcomes_and_hangs_up_is_called_ever_less_often(night, monkeypatch):
     welcome = (await night.join("red")).known
+    await night.stop()
     pauses, enough, sleep = [], asyncio.Event(), asyncio.sleep
 
     async def hang_up(socket):

@@ -218,7 +218,7 @@ class Board(App[None]):
                 **keys,
             }
         elif self.client.known.you.role == "gm" or self.client.known.status.over:
-            keys["e"] = "eyes"
+            keys = {"Enter": "pick", **keys, "e": "eyes"}
         return Text("  ").join(
             Text.assemble((key, "bold yellow"), " ", what) for key, what in (keys | {"?": "help", "q": "quit"}).items()
         )

@@ -1,9 +1,10 @@
 """What the board says about a cell, a unit, the battle and itself."""
 
+from rich.console import Group
 from rich.text import Text
 
 from fogline_client._board._parts import plain
-from fogline_client._drawing import Chart, Counter
+from fogline_client._drawing import Chart, Counter, Flow
 from fogline_client._drawing import _table_talk as talk
 from fogline_client._drawing import _words as words
 from fogline_protocol import Welcome
@@ -27,9 +28,10 @@ _KEYS = {
 }
 
 
-def card(counter: Counter) -> Text:
+def card(counter: Counter) -> Group:
     thing = counter.of
-    news = [thing.kind, *words.conditions(thing)] + (["in the air"] if thing.layer == "air" else [])
+    kind = [thing.kind] * (thing.kind.casefold() != thing.name.casefold())
+    news = [*kind, *words.conditions(thing)] + (["in the air"] if thing.layer == "air" else [])
     figures = [
         words.gauge(figure.value, figure.most) + plain(f" {label}")
         if figure.most is not None and isinstance(figure.value, int)
@@ -39,21 +41,21 @@ def card(counter: Counter) -> Text:
     if isinstance(thing, ContactView):
         news.append(words.sighting(thing))
         figures.insert(0, words.strength(thing))
-    # A no-break space keeps each figure on one line with its label.
-    for figure in figures:
-        figure.plain = figure.plain.replace(" ", "\u00a0")
     heading = Text.assemble(counter.text, " ", (counter.title, "bold"), " ", plain(", ".join(news)))
-    return Text("\n").join(filter(None, (heading, Text("  ").join(figures))))
+    return Group(heading, Flow(figures))
 
 
-def cell_card(chart: Chart, cell: Cell) -> Text:
+def cell_card(chart: Chart, cell: Cell) -> Group:
     x, y = xy(cell)
     terrain = chart.terrain.get(chart.view.map.rows[y][x])
     ground = [terrain.name if terrain else "", "" if chart.in_sight(x, y) else "in fog"]
     ground += ["objective"] * any(cell in objective.cells for objective in chart.view.objectives)
     standing = [card(counter) for counter in chart.at(cell)]
     heading = Text.assemble((cell, "bold"), " ", plain(", ".join(filter(None, ground))))
-    return Text("\n").join([heading, *(standing or [plain(terrain.help if terrain else "", "dim")])])
+    heading += plain(f"  {terrain.help}" if terrain else "", "dim")
+    if standing:
+        heading.no_wrap, heading.overflow = True, "ellipsis"
+    return Group(heading, *standing)
 
 
 def briefing(chart: Chart, known: Welcome) -> Text:

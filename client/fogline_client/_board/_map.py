@@ -19,6 +19,7 @@ from fogline_rules.plain import Cell, CheckedLine, Move, cell_at, xy
 _Place = tuple[int, int]
 _STEPS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 _ARROWS = ("↖↑↗", "←·→", "↙↓↘")
+_SEE_THROUGH = str.maketrans("░▓█", " ░░")
 _LEAP, _ELBOW_ROOM = 10, 2
 
 _LIT = Style(color="#16200f", bgcolor="#9dbb6a")
@@ -61,6 +62,7 @@ class MapPane(Widget, can_focus=True):
     def show(self, chart: Chart, *, live: bool, moves: Sequence[Move] = ()) -> None:
         """Orders are drawn only on the live map, and `moves` only on a step of the last turn."""
         self.chart, self.live, self._moves = chart, live, moves
+        self.styles.max_height = chart.rows + 1
         self._redraw()
         self.point(self.cursor)
 
@@ -142,8 +144,6 @@ class MapPane(Widget, can_focus=True):
     def _cell(self, x: int, y: int) -> list[tuple[str, Style]]:
         cell, pieces = cell_at(x, y), self.chart.cell(x, y)
         empty = len(pieces) > 1
-        if self.live and cell in self.lit:
-            pieces = [(text.replace("░", " "), style + _LIT) for text, style in pieces]
         if sign := self._signs.get((x, y)):
             glyph, ink = sign
             if empty:
@@ -151,8 +151,16 @@ class MapPane(Widget, can_focus=True):
             if ink == _PREVIEWED or (not empty and glyph == "×"):
                 pieces = [(text, style + ink) for text, style in pieces]
         if cell == self.cursor:
-            pieces = [(text.replace("░", " "), style + _CURSOR) for text, style in pieces]
+            return self._highlight(pieces, _CURSOR, "><")
+        if self.live and cell in self.lit and not (sign and sign[1] == _PREVIEWED):
+            return self._highlight(pieces, _LIT, "()")
         return pieces
+
+    def _highlight(self, pieces: list[tuple[str, Style]], ink: Style, flanks: str) -> list[tuple[str, Style]]:
+        if self.app.no_color and len(pieces) > 1:
+            (_, left), middle, (rest, right) = pieces
+            pieces = [(flanks[0], left), middle, (flanks[1] + rest[1:], right)]
+        return [(text.translate(_SEE_THROUGH), style + ink) for text, style in pieces]
 
     def _redraw(self) -> None:
         self._signs = {}

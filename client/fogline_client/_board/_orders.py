@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from math import dist
 
+from rich.console import RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Vertical
@@ -66,7 +67,7 @@ class OrdersPane(Vertical):
         if first and not self.line and not self.menu.highlighted:
             self._go_to_idle(0)
 
-    def hint(self, text: Text) -> None:
+    def hint(self, text: RenderableType) -> None:
         self._hint.update(text)
 
     # The list of units
@@ -83,7 +84,7 @@ class OrdersPane(Vertical):
         self._redraw(start)
 
     def _redraw(self, start: int | None = None) -> None:
-        sheet, seats = self.sheet, self._client.known.seats
+        sheet = self.sheet
         self._map.plan(sheet.lines if sheet.may_write else ())
         self.post_message(self.Changed())
         if self.line:
@@ -103,9 +104,20 @@ class OrdersPane(Vertical):
             advice = Text("Until the turn resolves, you can still change a sealed sheet.", "dim")
             entries.append(Entry(Text(f"▶ {label}", "bold"), act, partial(self.hint, advice)))
         entries += [self._unit_entry(counter, None) for counter in self._chart.counters if counter not in mine]
-        nothing = "Nothing is in sight" if not entries and not seats else "Units"
-        self._title.update("Pick a unit" if sheet.may_write else nothing)
+        self._title.update(
+            self._titled("Pick a unit" if sheet.may_write else "Units" if entries else "Nothing is in sight")
+        )
         self.menu.offer(entries, start)
+
+    def _titled(self, title: str) -> Text:
+        """A title, with whatever the faction can spend."""
+        view = self._chart.view
+        stock = [f for faction in view.factions if faction.id == view.faction for f in faction.figures if f.most]
+        return (
+            plain(title) + plain("  " + ", ".join(words.labelled(stock)), "not bold dim")
+            if len(self.line) < 2
+            else plain(title)
+        )
 
     def _own_counters(self) -> list[Counter]:
         you = self._client.known.you
@@ -124,9 +136,10 @@ class OrdersPane(Vertical):
 
         def rest() -> None:
             self._map.point(thing.at or (line and next(iter(line.marks), None)) or None)
-            advice = Text(
-                "Enter changes its order, and x drops it." if line else "Enter gives it an order." * ready, "dim"
-            )
+            view = self._chart.view
+            advice = Text("Enter changes it, and x drops it." if line else "Enter gives it an order." * ready)
+            goals = [f"\n• {goal.text}" for goal in view.objectives if goal.faction == view.faction]
+            advice += plain("".join(goals), "dim")
             self.hint(plain(line.fault, "yellow") if line and line.fault else advice if thing.at else card(counter))
 
         return Entry(label, partial(self.step_to, (counter.word,)) if ready else None, rest)
@@ -172,7 +185,7 @@ class OrdersPane(Vertical):
             entries.insert(
                 0, Entry(Text("✔ Give this order", "bold"), partial(self.put, [options.line]), partial(self._try, line))
             )
-        self._title.update(plain(" ".join(line) + " …"))
+        self._title.update(self._titled(" ".join(line) + " …"))
         self._map.light(options.cells)
         self._map.preview(options.line)
         self.menu.offer(entries, 0)

@@ -1,8 +1,9 @@
 """Small parts that all of the board's panes use."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from rich.console import Console, ConsoleOptions
 from rich.text import Text
 from textual.dom import DOMNode
 from textual.widgets import OptionList
@@ -18,6 +19,19 @@ class Entry(NamedTuple):
     rest: Callable[[], object] | None = None
 
 
+class _Hanging:
+    """Text whose wrapped lines are indented, so that each entry stands out from the next."""
+
+    def __init__(self, text: Text) -> None:
+        self._text = text
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Text]:
+        for line in self._text.split():
+            indent = len(line) - len(line.plain.lstrip(" →✗•"))
+            for number, part in enumerate(line[indent:].wrap(console, max(1, options.max_width - indent))):
+                yield (Text(" " * indent) if number else line[:indent]) + part
+
+
 class Menu(OptionList):
     """A list whose entries carry their own actions."""
 
@@ -29,7 +43,7 @@ class Menu(OptionList):
         """Replace the entries. Without a `start`, the highlight stays where it was."""
         start = (self.highlighted or 0) if start is None else start
         self.entries = entries
-        self.set_options(entry.label for entry in entries)
+        self.set_options(_Hanging(entry.label) for entry in entries)
         self.highlighted = min(start, len(entries) - 1) if entries else None
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:

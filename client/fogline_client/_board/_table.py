@@ -39,7 +39,9 @@ class TablePane(Menu):
         for faction in known.about.factions:
             state = " sealed" * (faction.id in known.status.sealed) + " awaited" * (faction.id in known.status.awaited)
             entries.append(Entry(plain(faction.name, "bold") + Text(state, "not bold dim")))
-            entries += [self._seat_entry(seat) for seat in known.seats if seat.faction == faction.id]
+            for seat in (seat for seat in known.seats if seat.faction == faction.id):
+                lines = [Entry(plain(f"   {line}", "green")) for line in seat.sheet.splitlines()]
+                entries += [self._seat_entry(seat), *lines]
         if known.console and known.console.trouble:
             entries.append(Entry(plain(known.console.trouble, "yellow")))
         self.offer(entries)
@@ -73,7 +75,6 @@ class TablePane(Menu):
 
     def _seat_entry(self, seat: Seat) -> Entry:
         label = plain(f" {'●' if seat.connected else '○'} {seat.name}") + plain(f"\n   {talk.seat_state(seat)}", "dim")
-        label += plain("".join(f"\n   {line}" for line in seat.sheet.splitlines()), "green")
         return Entry(label, partial(self._manage, seat) if type_of(SetSeat) in self._client.known.you.may else None)
 
     def _manage(self, seat: Seat) -> None:

@@ -65,9 +65,11 @@ class Counter(NamedTuple):
 
     @property
     def title(self) -> str:
-        """Its word and its name, such as `foe-1 Militia`."""
+        """Its word and its name, such as `foe-1 (Militia)`."""
         name = printable(self.of.name)
-        return name if self.word.casefold() in ("", name.casefold()) else f"{printable(self.word)} {name}"
+        if self.word.casefold() in ("", name.casefold()):
+            return name
+        return printable(self.word) + f" ({name})" * bool(name)
 
     def face(self, shared: bool = False) -> str:
         """The opening bracket tells the side, so the closing one can give way to more useful news."""

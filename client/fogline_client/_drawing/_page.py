@@ -16,7 +16,7 @@ from fogline_rules.plain import ContactView, UnitView, View, printable
 
 # A pipe has no edge, and a script or a screen reader does better with whole lines.
 _PIPE_WIDTH = 1200
-_LEGEND_WIDTH = 78
+_LONGEST_FLOW, _GAP = 100, "  "
 _MOST_GAUGE_COLUMNS = 2
 
 
@@ -68,7 +68,7 @@ class _Map:
     def __init__(self, chart: Chart) -> None:
         self._chart = chart
 
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Text]:
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[RenderableType]:
         chart = self._chart
         margin = len(str(chart.rows))
         fitting = max(1, (options.max_width - 2 * margin - 2) // chart.pitch)
@@ -81,18 +81,24 @@ class _Map:
                 yield Text.assemble((f"{y + 1:>{margin}} ", "dim"), *cells, (f" {y + 1}", "dim"))
             yield letters
             yield Text()
-        yield from flow(chart.legend(), min(options.max_width, _LEGEND_WIDTH))
+        yield Flow([entry + " " for entry in chart.legend()])
 
 
-def flow(entries: list[Text], width: int) -> list[Text]:
-    """Entries side by side, on as many lines as it takes to break none of them."""
-    lines: list[Text] = []
-    for entry in entries:
-        if lines and lines[-1].cell_len + 3 + entry.cell_len <= width:
-            lines[-1] += Text("   ") + entry
-        else:
-            lines.append(Text() + entry)
-    return lines
+class Flow:
+    """Entries side by side, on as many lines as it takes to break none that can be kept whole."""
+
+    def __init__(self, entries: list[Text]) -> None:
+        self._entries = entries
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Text]:
+        width = min(options.max_width, _LONGEST_FLOW)
+        lines: list[Text] = []
+        for entry in self._entries:
+            if lines and lines[-1].cell_len + len(_GAP) + entry.cell_len <= width:
+                lines[-1] += Text(_GAP) + entry
+            else:
+                lines.append(Text() + entry)
+        yield from lines
 
 
 def _forces(chart: Chart) -> Iterator[RenderableType]:

@@ -32,7 +32,7 @@ def verdict(view: View) -> str:
         return ""
     winners = view.result.winners
     headline = f"Victory for {faction_names(view, winners)}" if winners else "A draw"
-    return f"{headline}: {printable(view.result.reason).rstrip('.')}."
+    return f"{headline}. {printable(view.result.reason).rstrip('.')}."
 
 
 def amount(figure: Figure) -> str:
