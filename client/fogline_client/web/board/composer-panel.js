@@ -89,15 +89,18 @@ export function composerPanel(composer) {
         !!line?.cost && html("span", { class: "chip" }, `costs ${line.cost}`),
         !line && html("small", {}, order?.help),
       ),
-    html("p", { class: fault ? "prompt bad" : "prompt", role: "status" }, prompt(composer, step)),
-    composer.aiming &&
+    html(
+      "div",
+      { class: line ? "stack" : "entry asking" },
+      html("p", { class: fault && composer.aiming ? "prompt bad" : "prompt", role: "status" }, prompt(composer, step)),
       html(
         "div",
         { class: "buttons" },
         line && button("Give this order", () => composer.give(), { class: "primary" }),
         waypoint && button("Add a waypoint", () => composer.extend()),
-        button("Back", () => composer.back()),
+        composer.aiming && button("Back", () => composer.back()),
       ),
+    ),
     step.odds && oddsTable(step.odds),
     words.length > 0 &&
       html(

@@ -67,6 +67,11 @@ export class Composer {
     return this.last?.next.words.filter(({ at, kind }) => at && (kind === "contact" || kind === "friend")) ?? [];
   }
 
+  /** The contacts that the line names already. */
+  get chosen() {
+    return this.steps.flatMap(({ option }) => (option?.kind === "contact" ? option : []));
+  }
+
   /** @param {Option} option a unit, or an order of the faction's own */
   begin(option) {
     this.cancel();
@@ -160,11 +165,11 @@ export class Composer {
       if (choices !== this.#choices) return;
       const step = { option, word, next, odds, oddsAgainst: new Map() };
       this.#settle([...stem, step]);
-      const [only, second] = next.words;
-      const nothingToWeigh = option?.kind === "order" && next.line && !only && !next.cells.length && !odds;
+      const nothingToWeigh = option?.kind === "order" && next.line && !next.words.length && !next.cells.length && !odds;
       if (nothingToWeigh) return this.give();
       this.#onStep(false);
-      if (option?.kind === "unit" && only && !second && this.#battle.moment.turn === 0) return this.choose(only);
+      const deploy = option?.kind === "unit" && next.words.find(({ word }) => word === "deploy");
+      if (deploy) return this.choose(deploy);
       await this.#quoteTargets(step);
     });
   }

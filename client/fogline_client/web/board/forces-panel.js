@@ -19,7 +19,9 @@ export class ForcesPanel {
     placeholder: "Find a unit",
     oninput: () => this.draw(),
   });
+  /** What is shown in place of the list, if anything. */
   #subject = "";
+  #listScroll = [0, 0];
   #table;
   /** Draws a card in place of the plain one, for a GM who can edit it. @type {((piece: Piece) => HTMLElement | null) | null} */
   cardFor = null;
@@ -28,12 +30,13 @@ export class ForcesPanel {
   constructor(table) {
     this.#table = table;
     this.typing = new Typing(table.battle, table.sheet);
-    this.element = html("div", { class: "panel" }, this.#search, this.#body.element, this.typing.element);
+    this.element = html("div", { class: "panel forces" }, this.#search, this.#body.element, this.typing.element);
   }
 
   draw() {
     const { battle, sheet, composer, lookout, selected, ordering } = this.#table;
     const listing = !selected && !composer.last;
+    if (this.#subject === "") this.#listScroll = [this.element.scrollTop, this.#body.element.scrollTop];
     this.#search.hidden = !listing || lookout.pieces.length <= LONG_LIST;
     this.typing.element.hidden = !listing || !ordering;
     const { you, seats, desk } = battle.known;
@@ -45,22 +48,24 @@ export class ForcesPanel {
       const steps = composer.steps.map(({ word, next, oddsAgainst }) => [word, next.words, oddsAgainst.size]);
       this.#body.show([common, selected, steps, composer.extending], () => this.#detail(selected));
     }
-    const subject = `${selected?.key} ${composer.steps.length}`;
-    if (subject !== this.#subject) this.#body.element.scrollTop = 0;
+    const subject = listing ? "" : `${selected?.key} ${composer.steps.length}`;
+    if (subject !== this.#subject) {
+      // The list comes back where it was left, for the sake of an army too long for the screen.
+      for (const [place, scroller] of [this.element, this.#body.element].entries()) {
+        scroller.scrollTop = listing ? (this.#listScroll[place] ?? 0) : 0;
+      }
+    }
     this.#subject = subject;
   }
 
-  /**
-   * Put the keyboard on the likeliest next thing.
-   * @param {boolean} [keepScroll]
-   */
-  focus(keepScroll = false) {
+  /** Put the keyboard on the likeliest next thing. */
+  focus() {
     this.draw();
     const found = [".primary", ".choices button", ".idle", "button"].map((likely) =>
       this.#body.element.querySelector(likely),
     );
     const control = found.find(Boolean);
-    if (control instanceof HTMLElement) control.focus({ preventScroll: keepScroll });
+    if (control instanceof HTMLElement) control.focus();
   }
 
   /** @param {Piece | null} piece */
@@ -75,14 +80,13 @@ export class ForcesPanel {
     if (!composer.last) return [close, this.cardFor?.(piece) ?? pieceCard(piece, side)];
     const given = ordering && !composer.aiming && sheet.lines.find(({ unit }) => unit === piece.key);
     const gauges = piece.figures.filter(({ most }) => most);
-    const rest = { ...piece, figures: piece.figures.filter(({ most }) => !most) };
     const card = html(
       "article",
-      { class: composer.aiming ? "card brief" : "card", "--side": side.colour },
+      { class: "card brief", "--side": side.colour },
       html("header", {}, pieceHeading(piece, side, summaryOf(piece))),
       !composer.aiming && [
         figureList(gauges),
-        html("details", {}, html("summary", {}, "Its card"), html("div", { class: "stack" }, pieceDetails(rest))),
+        html("details", {}, html("summary", {}, "Its card"), html("div", { class: "stack" }, pieceDetails(piece))),
       ],
     );
     return [close, card, given && this.#looseLine(given), composerPanel(composer)];
@@ -92,9 +96,11 @@ export class ForcesPanel {
     const { battle, sheet, composer, lookout, ordering } = this.#table;
     const { you, desk } = battle.known;
     const sought = this.#search.hidden ? "" : this.#search.value.trim().toLowerCase();
-    const pieces = lookout.pieces.filter(({ key, name, kind }) =>
-      `${key} ${name} ${kind}`.toLowerCase().includes(sought),
-    );
+    /** @type {(piece: Piece) => number} */
+    const absent = ({ at, status }) => Number(!at && status !== "active");
+    const pieces = lookout.pieces
+      .toSorted((a, b) => absent(a) - absent(b))
+      .filter(({ key, name, kind }) => `${key} ${name} ${kind}`.toLowerCase().includes(sought));
     /** @param {Piece} piece */
     const mine = ({ role, key }) => ordering && role === "unit" && (you.units?.includes(key) ?? true);
     const own = pieces.filter(mine);
@@ -113,8 +119,7 @@ export class ForcesPanel {
     if (!ordering) return [sides, !lookout.pieces.length && html("p", { class: "prompt" }, "No unit is in sight.")];
     return [
       desk?.notices.map((notice) => html("p", { class: "notice prose", role: "status" }, notice)),
-      !sheet.lines.length && html("p", { class: "prompt" }, "Pick a unit, here or on the map, to give it an order."),
-      figureList(lookout.view.factions.find(({ id }) => id === you.faction)?.figures ?? []),
+      !sheet.lines.length && html("p", { class: "prompt" }, "Pick a unit to give it an order."),
       section(
         "Your units",
         html(
@@ -123,6 +128,7 @@ export class ForcesPanel {
           own.map((piece) => this.#orderedRow(piece)),
         ),
       ),
+      figureList(lookout.view.factions.find(({ id }) => id === you.faction)?.figures ?? []),
       factionOrders.length + loose.length > 0 &&
         section(
           "For the whole side",

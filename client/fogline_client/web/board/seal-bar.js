@@ -72,7 +72,8 @@ export class SealBar {
       return ["good", "✓ Sealed", awaited ? `Waiting for ${awaited}.` : "Waiting for the GM."];
     }
     if (stands) return ["bad", "Changed since sealing", "The earlier sheet still stands."];
-    const tally = `${counted(sheet.lines.length, "order")}, ${sheet.idle.length} idle`;
+    const cost = sheet.lines.reduce((sum, line) => sum + line.cost, 0);
+    const tally = `${counted(sheet.lines.length, "order")}${cost ? ` costing ${cost}` : ""}, ${sheet.idle.length} idle`;
     return ["", sheet.unsaved ? "Saving…" : sheet.text ? "Draft saved" : "No orders yet", tally];
   }
 }

@@ -87,35 +87,50 @@ export class Table {
   drawMap() {
     const { lookout, composer, map } = this;
     if (composer.last && !this.ordering) composer.cancel();
-    const shown = [lookout.view, lookout.step];
-    if (shown.some((part, place) => part !== this.#shown[place])) map.show(lookout.view, lookout.piecesOnMap);
+    const lines = lookout.live ? this.#lines() : [];
+    const deploying = lines.filter(({ order }) => order === "deploy");
+    const deployed = new Map(deploying.map(({ unit, marks }) => [unit, marks[0]]));
+    const shown = [lookout.view, lookout.step, [...deployed].join()];
+    if (shown.some((part, place) => part !== this.#shown[place])) {
+      map.show(
+        lookout.view,
+        lookout.piecesOnMap.map((piece) => ({ ...piece, at: deployed.get(piece.key) ?? piece.at })),
+      );
+    }
     this.#shown = shown;
     const marks = {
       lit: this.touched.length ? this.touched : composer.lit,
-      targets: composer.targets.flatMap(({ at }) => at ?? []),
+      targets: [...composer.targets, ...composer.chosen].flatMap(({ at }) => at ?? []),
       selected: this.selected?.at ?? null,
-      plans: lookout.live ? this.#plans() : [],
+      plans: this.#plans(lines.filter(({ order }) => order !== "deploy")),
     };
     const marked = lookout.step === null ? JSON.stringify(marks) : "";
     if (marked !== this.#marked) map.mark(marked ? marks : {});
     this.#marked = marked;
   }
 
-  /** @returns {Plan[]} */
-  #plans() {
-    const { composer, lookout } = this;
-    const places = new Map(lookout.pieces.map(({ key, at }) => [key, at]));
-    /** @type {(line: CheckedLine, tentative: boolean) => Plan} */
-    const planOf = ({ unit, order, route, marks }, tentative) => {
+  /** The lines to draw: the sheet's, with the one that is being worked on in place of its unit's. */
+  #lines() {
+    const { aiming, glimpse, last } = this.composer;
+    const given = (this.ordering ? this.sheet.lines : this.pending).filter(
+      ({ unit, fault }) => !fault && !(unit && aiming && unit === this.#selected),
+    );
+    return [...given, ...[glimpse, last?.next.line].flatMap((line) => line ?? [])];
+  }
+
+  /**
+   * @param {CheckedLine[]} lines
+   * @returns {Plan[]}
+   */
+  #plans(lines) {
+    const { glimpse, last } = this.composer;
+    const places = new Map(this.lookout.pieces.map(({ key, at }) => [key, at]));
+    return lines.map((line) => {
+      const { unit, order, route, marks } = line;
       const from = places.get(unit ?? "") ?? null;
       const label = from ? (route.length ? "" : order) : (unit ?? order);
-      return { from, route, marks, tentative, label: label ?? "" };
-    };
-    const trial = [composer.last?.next.line, composer.glimpse].flatMap((line) => line ?? []);
-    const given = (this.ordering ? this.sheet.lines : this.pending).filter(
-      ({ unit, fault }) => !fault && !(unit && composer.aiming && unit === this.#selected),
-    );
-    return [...given.map((line) => planOf(line, false)), ...trial.map((line) => planOf(line, true))];
+      return { from, route, marks, label: label ?? "", tentative: line === glimpse || line === last?.next.line };
+    });
   }
 
   /** @param {Cell} cell */

@@ -100,14 +100,14 @@ export class Hand {
   ask(title, type, values) {
     const { server, moment, known } = this.#table.battle;
     const { elements, read } = editFields(type, values, known.board.view);
-    openDialog(title, elements, { label: "Make it so", act: () => server.write("edit", { moment, edits: [read()] }) });
+    openDialog(title, elements, { label: "Apply", act: () => server.write("edit", { moment, edits: [read()] }) });
   }
 
   #askSeveral() {
     const { server, moment, known } = this.#table.battle;
     const list = new EditList(known.board.view, []);
     const act = () => server.write("edit", { moment, edits: list.read() });
-    openDialog("Several changes at once", [list.element], { label: "Make it so", act });
+    openDialog("Several changes at once", [list.element], { label: "Apply", act });
   }
 
   /**

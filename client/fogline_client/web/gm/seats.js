@@ -38,8 +38,9 @@ export function showInvitations(battle, seat) {
     const rows = invitations
       .filter((invitation) => !seat || invitation.seat === seat)
       .map(({ role, name, faction, link }) => {
-        const source = input({ value: link, readonly: true, "aria-label": `Link for ${name}` });
-        const who = html("b", {}, faction ? sideBadge({ ...battle.sideOf(faction), name }) : name);
+        const holder = role === "follower" && faction ? `${name} of ${battle.sideOf(faction).name}` : name;
+        const source = input({ value: link, readonly: true, "aria-label": `Link for ${holder}` });
+        const who = html("b", {}, faction ? sideBadge({ ...battle.sideOf(faction), name: holder }) : holder);
         return html(
           "div",
           { class: "field" },
@@ -48,7 +49,7 @@ export function showInvitations(battle, seat) {
             "div",
             { class: "entry" },
             source,
-            button("Copy", () => copy(source), { "aria-label": `Copy the link for ${name}` }),
+            button("Copy", () => copy(source), { "aria-label": `Copy the link for ${holder}` }),
           ),
         );
       });
@@ -82,7 +83,9 @@ export function seatCard(battle, seat) {
   /** @param {string} to */
   const set = (to) => battle.act("seat", { seat: id, to });
   const presence = away ? { hold: "away, holding", bot: "a bot plays" }[away] : connected ? "here" : "not connected";
-  const facts = [presence, sealed ? "sealed" : "not sealed", stands_in_for && `for ${stands_in_for}`].filter(Boolean);
+  const facts = [presence, !away && (sealed ? "sealed" : "not sealed"), stands_in_for && `for ${stands_in_for}`].filter(
+    Boolean,
+  );
   const giveBack = async () => (await set("give-back")) && showInvitations(battle, id);
   return html(
     "div",

@@ -21,7 +21,7 @@ function askTurningPoint({ server, moment, known }) {
     list.element,
     ...texts.map(({ name, text }) => field(`What ${name} is told`, text)),
   ];
-  openDialog("A turning point", body, { label: "Make it so", act });
+  openDialog("A turning point", body, { label: "Apply", act });
 }
 
 /** @param {Battle} battle */

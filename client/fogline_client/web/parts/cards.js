@@ -53,6 +53,7 @@ export function pieceHeading(piece, side, line) {
  */
 export function summaryOf(piece) {
   const facts = [
+    !titleOf(piece).toLowerCase().includes(piece.word) && `“${piece.word}”`,
     piece.kind.toLowerCase() !== piece.name.toLowerCase() && piece.kind,
     whereabouts(piece),
     piece.layer === "air" && "in the air",

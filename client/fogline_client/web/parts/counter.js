@@ -37,7 +37,7 @@ const ICONS = {
 };
 
 const BEARINGS = ["n", "ne", "e", "se", "s", "sw", "w", "nw"];
-const LONGEST_LABEL = 12;
+const LONGEST_LABEL = 11;
 
 /** @param {string} facing such as `ne` or `north-east` */
 function facingMark(facing) {
@@ -95,7 +95,7 @@ export function drawLabel(piece) {
   const text = letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join("")}…` : letters.join("");
   return svg(
     "text",
-    { class: "label", y: 49, textLength: letters.length > 8 ? 94 : null, lengthAdjust: "spacingAndGlyphs" },
+    { class: "label", y: 49, textLength: letters.length > 7 ? 96 : null, lengthAdjust: "spacingAndGlyphs" },
     text,
   );
 }

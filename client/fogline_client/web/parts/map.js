@@ -17,7 +17,7 @@ import { drawFog, drawTerrain, terrainPatterns } from "./terrain.js";
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 /** Cells' sizes in pixels: the least that a finger can hit, and those under which names and textures are noise. */
 const TOUCHABLE = 34;
-const NAMELESS = 38;
+const NAMELESS = 33;
 const PLAIN = 14;
 
 /** The map of a view, with pan, zoom and a cursor. It knows no rule and no server: its owner sets the three hooks. */
@@ -208,7 +208,7 @@ export class BattleMap {
 
   #measure() {
     const camera = this.#camera;
-    const { clientWidth: width, clientHeight: height } = this.element;
+    const { clientWidth: width, clientHeight: height } = this.#surface;
     if (!this.#view || !width || !height) return;
     const wasWhole = camera.size === camera.wholeSize;
     Object.assign(camera, { width, height });
@@ -232,7 +232,7 @@ export class BattleMap {
 
   #moved() {
     this.#world.setAttribute("transform", this.#camera.transform);
-    this.#world.style.setProperty("--far", String(Math.max(1, 16 / this.#camera.size)));
+    this.#world.style.setProperty("--far", String(Math.max(1, 11 / this.#camera.size)));
     this.#surface.classList.toggle("nameless", this.#camera.size < NAMELESS);
     this.#surface.classList.toggle("plain", this.#camera.size < PLAIN);
     fill(this.#rulers, this.#camera.rulers());

@@ -49,7 +49,14 @@ export function drawSpread({ at, spread }, side) {
 
 /** @param {Cell[]} cells */
 export function drawLit(cells) {
-  return cells.length > 0 && svg("path", { class: "lit", d: outlineOfCells(cells) });
+  if (!cells.length) return [];
+  const d = outlineOfCells(cells);
+  const dot = svg("circle", { class: "lit-dot", cx: CELL / 2, cy: CELL / 2, r: 8 });
+  return [
+    svg("pattern", { id: "lit-dots", width: CELL, height: CELL, patternUnits: "userSpaceOnUse" }, dot),
+    svg("path", { class: "lit", d }),
+    svg("path", { class: "detail", d, fill: "url(#lit-dots)" }),
+  ];
 }
 
 /**

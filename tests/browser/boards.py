@@ -1,0 +1,135 @@
+"""A real Chromium, and the board in it as a player handles it."""
+
+import os
+import shutil
+from contextlib import asynccontextmanager
+
+from playwright.async_api import async_playwright, expect
+
+from fogline_client._web import web_files
+from fogline_rules.plain import xy
+from tests.hosts import DUEL, PATIENCE, hosted
+
+HOME_NETWORK = "games-room.test"
+"""A name that this Chromium takes to loopback, and does not trust as it does loopback's own address."""
+
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+PHONE = {"viewport": {"width": 390, "height": 780}, "is_mobile": True, "has_touch": True}
+
+_NAMES = ("chromium", "chromium-browser", "google-chrome")
+_FLAGS = [
+    "--disable-gpu",
+    "--no-proxy-server",
+    f"--host-resolver-rules=MAP {HOME_NETWORK} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+
+expect.set_options(timeout=PATIENCE * 1000)
+
+
+def find_chromium():
+    return os.environ.get("FOGLINE_CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
+
+
+@asynccontextmanager
+async def chromium():
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=find_chromium(), args=_FLAGS)
+        yield browser
+        await browser.close()
+
+
+def hosted_with_board(folder, scenario=DUEL, **terms):
+    return hosted(folder, scenario, settings={"site": web_files()}, **terms)
+
+
+class Board:
+    """One device with a page open. `errors` gathers all that reaches its console, and `asked` each address."""
+
+    def __init__(self, page, touch):
+        self.page = page
+        self.errors = []
+        self.asked = []
+        self.dialog = page.get_by_role("dialog")
+        self.panel = page.get_by_role("tabpanel")
+        self.seal_bar = page.locator(".seal-bar")
+        self._touch = touch
+        page.on("console", lambda note: note.type in ("error", "warning") and self.errors.append(note.text))
+        page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
+        page.on("request", lambda request: self.asked.append(request.url))
+        page.on("websocket", lambda socket: self.asked.append(socket.url))
+
+    @classmethod
+    async def blank(cls, browser, device=DESKTOP, **options):
+        context = await browser.new_context(reduced_motion="reduce", **device | options)
+        context.set_default_timeout(PATIENCE * 1000)
+        return cls(await context.new_page(), device.get("has_touch", False))
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def counter(self, key):
+        return self.page.locator(f'[data-piece="{key}"]')
+
+    async def hit(self, control):
+        await (control.tap() if self._touch else control.click())
+
+    async def press(self, *names):
+        """Press buttons by name: those of the dialog, while one is open."""
+        for name in names:
+            within = self.dialog if await self.dialog.count() else self.page
+            await self.hit(within.get_by_role("button", name=name, exact=True))
+
+    async def confirm(self, name):
+        await self.hit(self.dialog.get_by_role("button", name=name, exact=True))
+        await expect(self.dialog).to_have_count(0)
+
+    async def tab(self, name):
+        await self.hit(self.page.get_by_role("tab", name=name))
+
+    async def choose(self, *words):
+        """Press the rows of a unit, its order, a target and so on."""
+        for word in words:
+            await self.hit(self.panel.locator(f'button[data-key="{word}"]'))
+
+    async def spot(self, cell):
+        """Where on the screen a cell's centre is."""
+        where = """(world, [x, y]) => {
+            const point = new DOMPoint(x * 100 + 50, y * 100 + 50).matrixTransform(world.getScreenCTM());
+            return [point.x, point.y];
+        }"""
+        return await self.page.locator(".world").evaluate(where, xy(cell))
+
+    async def pick(self, cell):
+        await (self.page.touchscreen.tap if self._touch else self.page.mouse.click)(*await self.spot(cell))
+
+    async def pick_lit(self, *cells):
+        """Once cells are lit, pick the first of these that is on the screen with nothing over it, and return it."""
+        await expect(self.page.locator(".lit")).to_have_count(1)
+        for cell in cells:
+            bare = "point => !!document.elementFromPoint(...point)?.matches('.surface')"
+            if await self.page.evaluate(bare, await self.spot(cell)):
+                await self.pick(cell)
+                return cell
+        raise AssertionError(f"None of {cells} is on the screen.")
+
+    async def drag(self, start, end):
+        await self.page.mouse.move(*await self.spot(start))
+        await self.page.mouse.down()
+        await self.page.mouse.move(*await self.spot(end), steps=3)
+        await self.page.mouse.up()
+
+    async def type_order(self, line):
+        await self.page.get_by_label("Type an order").fill(line)
+        await self.page.keyboard.press("Enter")
+
+    async def seal(self):
+        """Seal, past the warning of idle units if it comes."""
+        turn = await self.page.locator(".turn").inner_text()
+        await self.press("Seal orders")
+        moved_on = self.page.locator(".turn").filter(has_not_text=turn)
+        await expect(self.dialog.or_(self.button("Unseal")).or_(moved_on).first).to_be_visible()
+        if await self.dialog.count():
+            await self.confirm("Seal anyway")
+
+    async def until_turn(self, name):
+        await expect(self.page.locator(".turn")).to_contain_text(name)

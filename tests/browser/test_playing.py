@@ -1,0 +1,189 @@
+"""A player's evening at the board."""
+
+import json
+
+import pytest
+from playwright.async_api import expect
+
+import fogline_protocol as wire
+from fogline_rules.core import rulesets
+from tests.browser.boards import PHONE, hosted_with_board
+from tests.hosts import DUEL_UNITS, PARTNERS, play, scenario_of
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+
+async def send_a_unit_to_a_cell(board, caller):
+    """Give the first order that wants only a cell, whatever the ruleset calls it. Returns the line."""
+
+    async def options(*words):
+        return (await caller.ask(wire.AskOptions(line=" ".join(words)))).options
+
+    for unit in (await options()).words:
+        for order in (await options(unit.word)).words:
+            cells = (await options(unit.word, order.word)).cells
+            if cells and (await options(unit.word, order.word, cells[0])).line:
+                await board.choose(unit.word, *([] if order.word == "deploy" else [order.word]))
+                cell = await board.pick_lit(*cells)
+                await board.press("Give this order")
+                return (await options(unit.word, order.word, cell)).line.text
+    raise AssertionError("No unit can be sent to a cell.")
+
+
+@pytest.mark.parametrize("ruleset", rulesets().values(), ids=list(rulesets()))
+async def test_a_desktop_and_a_phone_play_a_turn_by_clicks_alone(visit, tmp_path, ruleset):
+    async with hosted_with_board(tmp_path, ruleset.demo) as night:
+        gm = await night.join("gm")
+        turn = gm.known.status.moment.turn
+        one, other = night.links.factions
+        boards = {one: await visit(night.link(one)), other: await visit(night.link(other), PHONE)}
+        given = {}
+        for faction, board in boards.items():
+            given[faction] = await send_a_unit_to_a_cell(board, await night.join(faction))
+            await expect(board.seal_bar).to_contain_text("Draft saved")
+            await board.seal()
+        for board in boards.values():
+            await board.until_turn(f"Turn {turn + 1}")
+        assert (await gm.ask(wire.History(turn=turn))).orders == given
+
+
+async def test_units_are_deployed_by_touch_and_stand_where_the_draft_puts_them(visit, tmp_path):
+    zones = [{"id": "red", "command": 45, "zone": "A1:D12"}, {"id": "blue", "command": 45, "zone": "M1:P12"}]
+    scenario = json.loads(scenario_of(DUEL_UNITS, faction=zones))
+    del scenario["unit"][0]["at"]
+    async with hosted_with_board(tmp_path, json.dumps(scenario).encode()) as night:
+        board = await visit(night.link("red"), PHONE)
+        await board.until_turn("Deployment")
+        await board.choose("rifles")
+        cell = await board.pick_lit("C6", "C4", "C2")
+        await board.press("Give this order")
+        await expect(board.counter("rifles")).to_have_attribute("data-at", cell)
+        await board.seal()
+        await (await night.join("blue")).seal()
+        await board.until_turn("Turn 1")
+        await expect(board.counter("rifles")).to_have_attribute("data-at", cell)
+
+
+async def test_a_route_shows_and_can_be_moved_extended_dropped_and_unsealed(visit, tmp_path):
+    async with hosted_with_board(tmp_path) as night:
+        red = await night.join("red")
+        board = await visit(night.link("red"))
+        await board.choose("scouts", "advance")
+        for cell in ("D2", "B4"):
+            await board.pick_lit(cell)
+            await expect(board.page.locator(".line-so-far")).to_have_text(f"scouts advance {cell}")
+        await expect(board.page.locator(".tentative .route").first).to_be_attached()
+        await board.press("Add a waypoint")
+        await board.pick("D4")
+        await expect(board.page.locator(".line-so-far")).to_have_text("scouts advance B4 D4")
+        await board.press("Give this order")
+        await board.seal()
+        await red.until(lambda known: known.desk.sealed == "scouts advance B4 D4")
+
+        await board.press("Drop scouts advance B4 D4")
+        await expect(board.seal_bar).to_contain_text("The earlier sheet still stands")
+        await board.press("Unseal")
+        await red.until(lambda known: known.desk == wire.Desk())
+        await expect(board.page.locator(".plan")).to_have_count(0)
+
+
+async def test_orders_can_be_given_typed_and_sealed_by_keys_alone(visit, tmp_path):
+    async with hosted_with_board(tmp_path, scenario_of(dict(reversed(DUEL_UNITS.items())))) as night:
+        red = await night.join("red")
+        board = await visit(night.link("red"))
+        keys, focused = board.page.keyboard, board.page.locator(":focus")
+        await expect(board.seal_bar).to_contain_text("2 idle")
+        await keys.press("n")
+        await expect(focused).to_have_attribute("data-key", "advance")
+        await keys.press("Enter")
+        await expect(focused).to_have_attribute("role", "application")
+        for key in ("ArrowRight", "ArrowDown", "Enter"):
+            await keys.press(key)
+        await expect(focused).to_have_text("Give this order")
+        await keys.press("Enter")
+
+        await keys.type("/rif")
+        await expect(board.page.locator(".suggestions")).to_have_text("rifles")
+        await keys.press("Tab")
+        await keys.type("attack foe-9\n")
+        await expect(board.page.get_by_role("alert")).to_contain_text("foe-9")
+        await keys.press("Backspace")
+        await keys.type("1\n")
+        await expect(board.seal_bar).to_contain_text("2 orders, 0 idle")
+        await keys.press("Escape")
+        await keys.press("s")
+        await red.until(lambda known: known.desk.sealed == "scouts advance C3\nrifles attack foe-1")
+
+
+async def test_a_turn_is_stepped_through_and_earlier_ones_are_looked_at(visit, tmp_path):
+    async with hosted_with_board(tmp_path) as night:
+        await play(*await night.join_all("red", "blue"), sheets=["scouts advance D2"])
+        board = await visit(night.link("follower:red"))
+        scouts = board.counter("scouts")
+        for step, cell in ((2, "D2"), (1, "C2"), (0, "B2")):
+            await board.press("Step back")
+            await expect(board.page.locator(".timeline")).to_contain_text(f"step {step} of 2")
+            await expect(scouts).to_have_attribute("data-at", cell)
+        await board.press("Replay")
+        await expect(scouts).to_have_attribute("data-at", "D2")
+        await board.press("Earlier turn")
+        await expect(scouts).to_have_attribute("data-at", "B2")
+        await board.press("Back to now")
+        await expect(scouts).to_have_attribute("data-at", "D2")
+        await expect(board.seal_bar).to_be_hidden()
+
+
+async def test_partners_see_each_others_drafts_and_talk_among_themselves(visit, tmp_path):
+    async with hosted_with_board(tmp_path, PARTNERS) as night:
+        bo, blue = await night.join_all("red.2", "blue")
+        anna = await visit(night.link("red.1"), PHONE)
+        await bo.draft("scouts dig-in")
+        await expect(anna.panel).to_contain_text("scouts dig-in")
+        await bo.ask(wire.Say(text="Left flank?", to="side"))
+        await anna.tab("Chat 1")
+        await anna.page.get_by_label("To whom").select_option(label="To your side")
+        await anna.page.get_by_label("Message").fill("Agreed.")
+        await anna.press("Send")
+        await expect(anna.page.locator(".said p")).to_have_text(["Left flank?", "Agreed."])
+        assert (await blue.ask(wire.ReadChat())).lines == ()
+
+
+async def test_the_largest_map_opens_on_ones_own_units_and_pans_and_zooms(visit, tmp_path):
+    far = scenario_of({"rifles": ("red", "GP190"), "pikes": ("blue", "B2")}, map={"size": [200, 200]})
+    async with hosted_with_board(tmp_path, far) as night:
+        board = await visit(night.link("red"))
+        await expect(board.counter("rifles")).to_be_in_viewport()
+        _, before = await board.spot("GP190")
+        await board.drag("GK185", "GK188")
+        assert (await board.spot("GP190"))[1] > before + 100
+        await board.press("Show the whole map")
+        await board.pick("A1")
+        await expect(board.page.locator(".readout")).to_contain_text("in fog")
+        await board.choose("rifles", "advance")
+        await board.pick_lit("GN188")
+        await expect(board.page.locator(".line-so-far")).to_have_text("rifles advance GN188")
+
+
+async def test_two_fingers_zoom_the_map_and_pick_nothing(visit, tmp_path):
+    async with hosted_with_board(tmp_path) as night:
+        board = await visit(night.link("red"), PHONE)
+        (x, y), (next_x, _) = await board.spot("H6"), await board.spot("I6")
+        screen = await board.page.context.new_cdp_session(board.page)
+        for kind, fingers in (("touchStart", (0, -40)), ("touchMove", (0, -80)), ("touchEnd", ())):
+            points = [{"id": id, "x": x + offset, "y": y} for id, offset in enumerate(fingers)]
+            await screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        size = "size => Math.abs(document.querySelector('.world').getScreenCTM().a * 100 - size) < 1"
+        await board.page.wait_for_function(size, arg=2 * (next_x - x))
+        await expect(board.panel).to_contain_text("Pick a unit")
+
+
+async def test_watchers_get_the_same_board_with_their_own_view_and_no_controls(visit, tmp_path):
+    async with hosted_with_board(tmp_path) as night:
+        board = await visit("about:blank")
+        for holder, counters in (("spectator", 2), ("gallery", 4), ("follower:blue", 3)):
+            await board.page.goto(night.link(holder))
+            await expect(board.page.locator(".piece")).to_have_count(counters)
+            await board.pick("I6")
+            await expect(board.panel.locator(".card")).to_contain_text("Blue")
+            await board.tab("Chat")
+            await expect(board.page.locator("input:visible, .seal-bar:visible, .option")).to_have_count(0)
