@@ -4,7 +4,6 @@ from fogline_rules.core import March, Place, Route, Target, distance, nearness, 
 from fogline_rules.ground_wars._forces import Line, Unit
 from fogline_rules.ground_wars._fray import Fray
 from fogline_rules.ground_wars._order import Order, require_engaged, require_hittable, require_in_reach
-from fogline_rules.ground_wars._springing import spring
 from fogline_rules.ground_wars._strikes import Strike, in_reach
 from fogline_rules.ground_wars._terrain import gait
 from fogline_rules.plain import Cell, Refusal
@@ -60,7 +59,8 @@ class Attack(Order):
     help = "Strike an enemy in reach. An adjacent one strikes back."
     rules = (
         "The unit strikes the target, which must be in reach when the sheet is sealed. An adjacent target replies. "
-        "A unit in `ambush wait` may name any enemy inside its square, and springs on it after movement **(ours)**."
+        "A unit in `ambush wait` may name any enemy inside its square, and springs on it before anyone moves "
+        "**(ours)**."
     )
     syntax = (Target(),)
     while_spread = True
@@ -75,10 +75,10 @@ class Attack(Order):
         else:
             require_in_square(line)
 
-    def arrive(self, fray: Fray, unit: Unit, line: Line) -> None:
+    def aim(self, fray: Fray, unit: Unit, line: Line) -> None:
         target = target_of(fray, line)
-        if unit.spread is not None and is_in_square(fray, unit, target) and not spring(fray, unit, target):
-            fray.turn.lapse(unit, "there is no free cell beside its target")
+        if unit.spread is not None and is_in_square(fray, unit, target):
+            fray.of(unit).quarry = target
 
     def fight(self, fray: Fray, unit: Unit, line: Line) -> None:
         if unit.formed:

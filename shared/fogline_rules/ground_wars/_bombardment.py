@@ -32,7 +32,8 @@ class Bombard(Order):
         "friend must see. Fail: it scatters 7×7. It hits every ground unit, friend or foe: a lance in one cell, macro "
         "batteries in 3×3. A large unit loses 5d10+75 Strength outright to a lance, 5d10+40 to macro batteries. A "
         "`small` one takes a strike of 5d10+10 with 6 less Defence, or 4d10+5 with 4 less, and in the centre cell dies "
-        "outright on a d100 of 13 or under, or of 1 **(ours)**."
+        "outright on a d100 of 13 or under, or of 1 **(ours)**. The order lapses if no friend sees the cell after "
+        "movement, and a victim is shown no dice **(ours)**."
     )
     syntax = (Place(), Choice("battery", {"lance": "One cell, 5d10+75.", "macro": "3×3 cells, 5d10+40."}))
     test = "Command"

@@ -164,7 +164,7 @@ def _objectives(scenario: Scenario, faction: FactionCard) -> Iterator[Objective]
             text = f"Get {count} of your units off the map by the {edge} edge (`withdraw CELL exit`)."
             yield Objective(faction=id, kind="leave", edge=edge, count=count, wins=True, secret=True, text=text)
         case "front-break", "defender":
-            text = "Let no third of the enemy cross the map before the last turn ends."
+            text = "Stop a third of the enemy from crossing the map, until the last turn ends."
             yield Objective(faction=id, kind="keep", count=1, wins=True, text=text)
         case "full-engagement", _:
             text = "Break the enemy: destroy or scatter two thirds of its units."

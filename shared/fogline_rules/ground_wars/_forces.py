@@ -72,7 +72,7 @@ class Unit(core.Unit, kw_only=True):
         return self.strength, self.card.strength
 
     def sees(self, field: Field) -> int:
-        return field.grid.square(self.cell, self.card.sight_radius if self.spread is None else self.spread)
+        return field.grid.square(self.cell, max(self.card.sight_radius, self.spread or 0))
 
     def profile(self) -> Profile:
         return _profile(self.card, self.dug_in)

@@ -1,6 +1,7 @@
 """What is known only while one turn is fought: tests, passing effects, and the strikes that are about to land."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from fogline_rules.core import March, distance, drop_cargo
@@ -56,6 +57,8 @@ class Condition:
     cautious: bool = False
     fallback: Cell | None = None
     halted_by: Unit | None = None
+    quarry: Unit | None = None
+    """The enemy that it is to spring on from `ambush wait`."""
 
     @property
     def passed(self) -> bool:
@@ -69,6 +72,8 @@ class Fray:
         self.drifting: list[tuple[Unit, list[Cell]]] = []
         """Units in reconnaissance, each with the cells that its centre has yet to cross."""
         self.sprung: list[tuple[Unit, Unit]] = []
+        self.once_seen: list[Callable[[], None]] = []
+        """What follows from units coming out of hiding, to be done at the next `reveal`."""
         self.weakened: list[tuple[Unit, str, int]] = []
         self.stripped: list[tuple[Unit, int]] = []
         self._conditions: defaultdict[str, Condition] = defaultdict(Condition)
@@ -85,6 +90,14 @@ class Fray:
         return [
             other for other in self.turn.neighbours(unit.cell, unit.layer) if not self.turn.are_friends(unit, other)
         ]
+
+    def reveal(self) -> None:
+        """One look for all who came out at the same moment, or their labels would give their listed order away."""
+        waiting, self.once_seen = self.once_seen, []
+        if waiting:
+            self.turn.look(afresh=False)
+        for step in waiting:
+            step()
 
     # Tests
 

@@ -1,10 +1,14 @@
 """Phase 3: everyone moves, and between the steps patrols spring, enemies meet and scouts take fright."""
 
-from fogline_rules.core import March, Router, distance, march
+from collections.abc import Iterable
+from functools import cache
+
+from fogline_rules.core import March, Router, march
 from fogline_rules.ground_wars._forces import Unit
 from fogline_rules.ground_wars._fray import Fray
-from fogline_rules.ground_wars._springing import covers, search, spring, victim_among
+from fogline_rules.ground_wars._springing import search, spring, victim_among
 from fogline_rules.ground_wars._terrain import affordable, head_for
+from fogline_rules.plain import Layer
 
 
 class Manoeuvre:
@@ -18,39 +22,55 @@ class Manoeuvre:
 
     def move(self) -> None:
         self._note_trespassers()
+        self._spring((unit, self._fray.of(unit).quarry) for unit in self._spread)
+        for unit in self._spread:
+            if unit.spread is not None and self._fray.of(unit).quarry:
+                self._turn.lapse(unit, "there is no free cell beside its target")
         march(self._turn, self._marches, self._after_step)
         while self._drift():
             self._note_trespassers()
-        for move in self._marches:
-            if move.entered:
-                move.unit.dug_in = 0
         for unit, _ in self._fray.drifting:
             self._turn.tell(unit, f"shifts the centre of its spread to {unit.at}.")
 
     def search(self) -> None:
         self._note_trespassers()
-        for unit in self._spread:
-            if unit.spread is not None:
-                trespassers = self._trespassers[unit.id]
-                search(self._fray, unit, [u for id, u in self._turn.units.items() if id in trespassers and u.formed])
+        formed = [unit for unit in self._turn.units.values() if unit.formed]
+        hunts = [
+            (unit, [other for other in formed if other.id in self._trespassers[unit.id]])
+            for unit in self._spread
+            if unit.spread is not None and self._trespassers[unit.id]
+        ]
+        search(self._fray, hunts)
 
     def _after_step(self, stepped: list[March[Unit]]) -> None:
         self._drift()
         arrived = [move.unit for move in stepped]
+        for unit in arrived:
+            unit.dug_in = 0
+        watchful = [unit for unit in self._spread if unit.stance in ("patrol", "ambush")]
+        self._spring((unit, victim_among(self._fray, unit, arrived)) for unit in watchful)
+        self._meet(arrived)
+        strangers = cache(self._strangers)
+        for move in self._cautious:
+            if self._fray.of(move.unit).cautious and not move.halted:
+                self._be_cautious(move, strangers(move.unit.faction))
+        self._note_trespassers()
+
+    def _spring(self, victims: Iterable[tuple[Unit, Unit | None]]) -> None:
         sprung = []
-        for unit in self._spread:
-            victim = victim_among(self._fray, unit, arrived) if unit.stance in ("patrol", "ambush") else None
+        for unit, victim in victims:
             if victim and spring(self._fray, unit, victim):
                 self._halt(victim, unit, "it was sprung on")
                 sprung.append(unit)
-        for unit in (*arrived, *sprung):
+        self._fray.reveal()
+        self._meet(sprung)
+
+    def _meet(self, arrived: list[Unit]) -> None:
+        for unit in arrived:
             for enemy in self._fray.engaged(unit):
                 if enemy.id not in self._fray.of(unit).engaged:
                     self._halt(unit, enemy, "it meets the enemy")
                     self._halt(enemy, unit, "it meets the enemy")
-        for move in self._cautious:
-            self._be_cautious(move)
-        self._note_trespassers()
 
     def _halt(self, unit: Unit, enemy: Unit, reason: str) -> None:
         condition = self._fray.of(unit)
@@ -72,19 +92,23 @@ class Manoeuvre:
             turn.look(afresh=False)
         return bool(moving)
 
-    def _be_cautious(self, move: March[Unit]) -> None:
+    def _strangers(self, faction: str) -> int:
+        """The cells of the enemies that a faction did not see as the turn began."""
+        turn = self._turn
+        intel = next(line.intel for line in turn.lines.values() if line.intel.faction.id == faction)
+        known = {contact.label for contact in intel.in_sight}
+        return turn.grid.mask(
+            other.cell
+            for other in turn.units.values()
+            if other.formed
+            and turn.side(other.faction) != turn.side(faction)
+            and turn.label(faction, other) not in known
+        )
+
+    def _be_cautious(self, move: March[Unit], strangers: int) -> None:
         turn, unit = self._turn, move.unit
         condition, line = self._fray.of(unit), turn.lines[unit.id]
-        if not condition.cautious or move.halted:
-            return
-        known = {contact.label for contact in line.intel.in_sight}
-        if not any(
-            other.formed
-            and distance(unit.cell, other.cell) <= max(1, unit.card.sight_radius)
-            and not turn.are_friends(unit, other)
-            and turn.label(unit.faction, other) not in known
-            for other in turn.units.values()
-        ):
+        if not strangers & turn.grid.square(unit.cell, max(1, unit.card.sight_radius)):
             return
         condition.cautious = False
         if condition.fallback is None:
@@ -97,7 +121,15 @@ class Manoeuvre:
 
     def _note_trespassers(self) -> None:
         turn = self._turn
+        if not self._spread:
+            return
+        layers: tuple[Layer, ...] = ("ground", "air")
+        held = turn.grid.mask(unit.cell for unit in turn.units.values() if unit.formed)
         for unit in self._spread:
-            self._trespassers[unit.id].update(
-                id for id, other in turn.units.items() if covers(unit, other) and not turn.are_friends(unit, other)
-            )
+            if unit.spread is not None:
+                self._trespassers[unit.id].update(
+                    other.id
+                    for cell in turn.grid.cells(held & turn.grid.square(unit.cell, unit.spread))
+                    for layer in layers
+                    if (other := turn.holder(cell, layer)) and not turn.are_friends(unit, other)
+                )

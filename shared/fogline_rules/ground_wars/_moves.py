@@ -127,7 +127,7 @@ class Withdraw(Move):
         condition = fray.of(unit)
         if condition.passed:
             condition.slips_away = condition.withdrawing = True
-            set_out(fray, unit, line, self.allowance(line))
+            set_out(fray, unit, line, unit.card.move - len(condition.engaged))
         else:
             fray.turn.tell(unit, f"stays, at {fray.shift_tests(unit, -10)}.")
 

@@ -45,6 +45,9 @@ class Order(core.Order[Unit, Faction, Profile, HouseRules]):
     def begin(self, fray: Fray, unit: Unit, line: Line) -> None:
         """Phase 2, once its test is rolled."""
 
+    def aim(self, fray: Fray, unit: Unit, line: Line) -> None:
+        """Phase 3, before anyone moves."""
+
     def arrive(self, fray: Fray, unit: Unit, line: Line) -> None:
         """Phase 3, once everyone has moved."""
 
@@ -105,9 +108,10 @@ def set_out(fray: Fray, unit: Unit, line: Line, allowance: int, replan: bool = F
     if replan or unit.at != start_of(line):
         waypoints = line.cells()
         direct = line.router.find(unit.cell, waypoints, gait(field, unit.layer, allowance))
-        route = direct or affordable(field, unit.layer, head_for(line.router, field, unit.cell, waypoints), allowance)
+        route = direct or head_for(line.router, field, unit.cell, waypoints)
     condition = fray.of(unit)
-    condition.march, condition.allowance = March(unit, route), allowance
+    # An enemy that was placed beside it may have shortened the allowance since the route was sealed.
+    condition.march, condition.allowance = March(unit, affordable(field, unit.layer, route, allowance)), allowance
 
 
 def form_up(fray: Fray, unit: Unit, cell: Cell) -> None:

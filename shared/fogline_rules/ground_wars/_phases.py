@@ -27,6 +27,9 @@ def resolve(turn: Turn) -> None:
     missing = {id: _tenths_missing(unit) for id, unit in turn.units.items()}
 
     turn.phase("Movement")
+    for order, unit, line in given:
+        if not fray.of(unit).lapsed:
+            order.aim(fray, unit, line)
     manoeuvre = Manoeuvre(fray)
     manoeuvre.move()
     for order, unit, line in sorted(given, key=lambda each: _ARRIVALS.get(each[0].name, 0)):
@@ -36,9 +39,11 @@ def resolve(turn: Turn) -> None:
     manoeuvre.search()
 
     turn.phase("Support")
-    for order, unit, line in given:
+    # Spread saboteurs form up last, so that all other support meets the state as the phase began.
+    for order, unit, line in sorted(given, key=lambda each: each[1].spread is not None):
         if unit.fights and not fray.of(unit).lapsed:
             order.support(fray, unit, line)
+    fray.reveal()
     fray.land()
 
     turn.phase("Combat")
@@ -63,8 +68,8 @@ def _begin(fray: Fray, given: list[_Given]) -> None:
             turn.lapse(unit, reason)
         elif order.is_tested(line):
             fray.of(unit).test = fray.test(unit, f"{order.test} test for {order.name}")
-    # Those who leave their cells go first, so that a spread unit forms up among the cells that are then free.
-    for order, unit, line in sorted(given, key=lambda each: each[1].spread is not None):
+    # Cargo boards before its transport can spread, and a spread unit forms up among the cells that are then free.
+    for order, unit, line in sorted(given, key=lambda each: (each[1].spread is not None, each[0].name != "embark")):
         if not fray.of(unit).lapsed:
             order.begin(fray, unit, line)
     for unit in turn.units.values():

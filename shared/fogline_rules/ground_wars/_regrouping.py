@@ -24,7 +24,7 @@ class DigIn(Order):
     help = "Dig trenches: +10 cover on a pass, +5 on a fail."
     rules = (
         "Tactica test. Pass: +10 cover. Fail: +5. It counts from this turn until the unit moves. Digging again keeps "
-        "the better result; the two do not add."
+        "the better result; the two do not add. Aircraft gain nothing **(ours)**."
     )
     test = "Tactica"
 
@@ -52,7 +52,7 @@ class Disengage(Move):
     def disengage(self, fray: Fray, unit: Unit, line: Line, passed: bool) -> None:
         if passed:
             fray.of(unit).slips_away = True
-            set_out(fray, unit, line, self.allowance(line))
+            set_out(fray, unit, line, unit.card.half_move - len(fray.of(unit).engaged))
         else:
             fray.turn.tell(unit, f"stays, at {fray.shift_tests(unit, -10)}.")
 

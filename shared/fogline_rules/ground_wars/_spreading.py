@@ -66,8 +66,9 @@ class Recon(_Spreading):
     help = "Spread wide and unseen to scout, and keep moving."
     rules = (
         "Special. Needs `recon`. Tactica test. Pass: the unit spreads to its full move, and its centre moves up to "
-        "half its move, through anything but impassable ground. While it is spread this way, `recon` needs no test "
-        "and costs nothing **(ours)**. Fail: it moves as in a Cautious Advance **(ours)**."
+        "half its move, through anything but impassable ground and unslowed by terrain **(ours)**. While it is "
+        "spread this way, `recon` needs no test and costs nothing **(ours)**. Fail: it moves as in a Cautious Advance "
+        "**(ours)**."
     )
     syntax = (Maybe(Place()),)
     test = "Tactica"
@@ -126,6 +127,9 @@ class Gather(Order):
         unit, intel = line.unit, line.intel
         return intel.grid.square(unit.cell, unit.spread or 0) & line.router.enterable & ~intel.enemy_cells(unit.layer)
 
+    def lapses(self, fray: Fray, unit: Unit) -> str | None:
+        return "it was found" if fray.of(unit).placed else None
+
     def arrive(self, fray: Fray, unit: Unit, line: Line) -> None:
         turn = fray.turn
         if unit.spread is not None:
@@ -142,7 +146,7 @@ class PlaceFound(core.Order[Unit, Faction, Profile, HouseRules]):
     rules = (
         "The faction's own line, for the turn after it finds a spread unit. The unit appears in that free cell of its "
         "square as the turn begins, and the rest of the sheet is checked as if it stood there. With no cell, or no "
-        "such line, it appears nearest its centre."
+        "such line, it appears nearest its centre **(ours)**."
     )
     syntax = (Target(), Maybe(Place()))
     of_faction = True

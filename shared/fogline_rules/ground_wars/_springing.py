@@ -29,13 +29,12 @@ def form_up_beside(fray: Fray, unit: Unit, enemy: Unit) -> bool:
     cell = turn.nearest_free(unit.cell, unit.layer, turn.grid.square(enemy.cell, 1) & ~turn.grid.bit(enemy.cell))
     if cell is not None:
         form_up(fray, unit, cell)
-        turn.look(afresh=False)
     return cell is not None
 
 
 def spring(fray: Fray, unit: Unit, victim: Unit) -> bool:
     """Form up beside the victim to attack it, if there is a free cell."""
-    turn, ambush = fray.turn, unit.stance != "patrol"
+    ambush = unit.stance != "patrol"
     if not form_up_beside(fray, unit, victim):
         return False
     fray.sprung.append((unit, victim))
@@ -51,34 +50,40 @@ def spring(fray: Fray, unit: Unit, victim: Unit) -> bool:
         outcome = "Surprised" if surprised else "not Surprised"
         return f"{eye.name(unit)} ambush {eye.name(victim)}. {_opposed(eye, (victim, unit), tests)}: {outcome}."
 
-    turn.report(wording, unit, victim)
+    fray.once_seen.append(lambda: fray.turn.report(wording, unit, victim))
     return True
 
 
-def search(fray: Fray, unit: Unit, searchers: list[Unit]) -> None:
-    """Each enemy that stood in a spread unit's square looks for it. Only the GM hears of a failure."""
-    turn = fray.turn
-    for searcher in searchers:
-        tests = fray.awareness(searcher, unit, -20), fray.awareness(unit, searcher)
-        found = tests[0].beats(tests[1])
-        if found and searcher.faction not in unit.found_by:
-            unit.found_by += (searcher.faction,)
-            turn.look()
-        _report_search(fray, unit, searcher, tests, found)
+def search(fray: Fray, hunts: list[tuple[Unit, list[Unit]]]) -> None:
+    """Each spread unit is looked for by the enemies that stood in its square. Only the GM hears of a failure."""
+    turn, searches = fray.turn, []
+    for unit, searchers in hunts:
+        for searcher in searchers:
+            tests = fray.awareness(searcher, unit, -20), fray.awareness(unit, searcher)
+            searches.append((unit, searcher, tests))
+            if tests[0].beats(tests[1]) and searcher.faction not in unit.found_by:
+                unit.found_by += (searcher.faction,)
+    if any(unit.found_by for unit, _ in hunts):
+        turn.look()
+    for unit, searcher, tests in searches:
+        _report_search(fray, unit, searcher, tests)
+    for unit, _ in hunts:
+        if unit.found_by:
+            turn.tell(unit, "has been found. The enemy places it in its square as the next turn begins.")
 
 
-def _report_search(fray: Fray, unit: Unit, searcher: Unit, tests: tuple[Test, Test], found: bool) -> None:
+def _report_search(fray: Fray, unit: Unit, searcher: Unit, tests: tuple[Test, Test]) -> None:
+    found = tests[0].beats(tests[1])
+
     def wording(eye: Eye) -> str | None:
         owned = eye.owns(unit), eye.owns(searcher)
-        if not (any(owned) if found else all(owned)):
+        if not (any(owned) if found else all(owned)) or not eye.sees(searcher):
             return None
-        if not eye.sees(searcher):
-            return f"An unseen enemy finds {eye.name(unit)}, which will be placed next turn."
         working = _opposed(eye, (searcher, unit), tests)
         if not found:
             return f"{eye.name(searcher)} fail to find {eye.name(unit)}. {working}."
-        then = "The finder places it as the next turn begins"
-        return f"{eye.name(searcher)} find {eye.name(unit)}, spread around {unit.at}. {working}. {then}."
+        text = f"{eye.name(searcher)} find {eye.name(unit)}, spread around {unit.at}. {working}."
+        return text if eye.owns(unit) else f"{text} You may `place` it anywhere in its square."
 
     fray.turn.report(wording, searcher, unit)
 
@@ -96,11 +101,11 @@ def place_found(fray: Fray) -> None:
     """Phase 1: each found unit appears where its finder says, or nearest its centre."""
     turn = fray.turn
     wishes = {}
+    # A spread unit that the GM has shown to a faction can be placed as well. Of two lines the first stands.
     for line in reversed(turn.faction_lines):
-        target = turn.target(line)
-        if target and line.has("cell") and turn.side(line.intel.faction.id) in map(turn.side, target.found_by):
-            wishes[target.id] = line.cell()
-    found = [unit for unit in turn.units.values() if unit.found_by]
+        if target := turn.target(line):
+            wishes[target.id] = line.cell() if line.has("cell") else target.cell
+    found = [unit for unit in turn.units.values() if unit.found_by or unit.id in wishes]
     for unit in sorted(found, key=lambda unit: unit.id not in wishes):
         cell = turn.nearest_free(
             wishes.get(unit.id, unit.cell), unit.layer, turn.grid.square(unit.cell, unit.spread or 0)

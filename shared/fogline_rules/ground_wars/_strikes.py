@@ -9,14 +9,14 @@ from fogline_rules.plain import Cell
 _MOST_DICE = 100
 
 
-def numbers(troops: int, enemy_troops: int, rank: int, rank_caps: bool) -> tuple[int, int]:
+def numbers(troops: int, enemy_troops: int, rank: int, rank_caps: bool, sides: int) -> tuple[int, int]:
     """The least and the most that each of a striker's dice counts."""
     larger, smaller = max(troops, enemy_troops, 1), max(min(troops, enemy_troops), 1)
     magnitudes = len(str(larger // smaller)) - 1
     if magnitudes == 0:
-        return 1, 10
+        return 1, sides
     if troops > enemy_troops:
-        return min(1 + magnitudes, rank if rank_caps else 10), 10
+        return min(1 + magnitudes, rank if rank_caps else sides, sides), sides
     return 1, max(10 - magnitudes, rank if rank_caps else 1)
 
 
@@ -60,8 +60,8 @@ def roll_strike(turn: Turn, strike: Strike, suffered: Strike, cover: int) -> int
         sum(strike.bonus.values()) + sum(suffered.bonus.values()),
     )
     rolled = turn.roll(striker.id, "damage", roll.sides, roll.dice, target.id)
-    least, most = numbers(striker.troops, target.troops, striker.card.rank, turn.options.rank_caps)
-    faces = rolled if (least, most) == (1, 10) else tuple(min(max(face, least), most) for face in rolled)
+    least, most = numbers(striker.troops, target.troops, striker.card.rank, turn.options.rank_caps, roll.sides)
+    faces = tuple(min(max(face, least), most) for face in rolled)
     cover = 0 if strike.ignores_cover else cover
     loss = max(0, sum(faces) + roll.bonus - target.card.defence - cover)
     working = roll.working(faces)

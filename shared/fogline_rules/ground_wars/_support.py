@@ -84,13 +84,15 @@ class Sabotage(Order):
     def support(self, fray: Fray, unit: Unit, line: Line) -> None:
         target, condition = target_of(fray, line), fray.of(unit)
         condition.lapsed = not self._closes(fray, unit, target)
-        if condition.passed and not condition.lapsed:
-            fray.hurt(
-                target, _effect(fray, unit, target, 2, "{by} sabotage {target}: {amount} Strength.", None, "damage")
-            )
-            fray.of(target).morale_damage += _effect(
-                fray, unit, target, 4, "The sabotage costs {target} {amount} morale."
-            )
+        if not condition.lapsed:
+            fray.once_seen.append(lambda: self._wreck(fray, unit, target))
+
+    def _wreck(self, fray: Fray, unit: Unit, target: Unit) -> None:
+        if fray.of(unit).passed:
+            loss = _effect(fray, unit, target, 2, "{by} sabotage {target}: {amount} Strength.", purpose="damage")
+            fray.hurt(target, loss)
+            shock = _effect(fray, unit, target, 4, "The sabotage costs {target} {amount} morale.")
+            fray.of(target).morale_damage += shock
 
     def _closes(self, fray: Fray, unit: Unit, target: Unit) -> bool:
         if unit.spread is not None:
@@ -185,7 +187,14 @@ class AirStrike(_Call):
     def fire(self, fray: Fray, unit: Unit, line: Line, strike: Strike) -> None:
         if fray.of(unit).passed:
             fray.roll(strike)
-            fray.weakened.append((strike.target, "for an air strike", -2))
+            target = strike.target
+            fray.weakened.append((target, "for an air strike", -2))
+
+            def wording(eye: Eye) -> str | None:
+                told = eye.owns(unit) or eye.owns(target)
+                return f"The air strike pins {eye.name(target)}: its strikes are −2d10 this turn." if told else None
+
+            fray.turn.report(wording, strike.striker, target)
 
 
 class Barrage(_Call):

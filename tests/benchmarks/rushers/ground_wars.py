@@ -1,0 +1,35 @@
+"""The baseline of Ground Wars: go to the nearest enemy and attack it, charging where it can."""
+
+from fogline_rules.core import Router, distance, nearness
+from fogline_rules.ground_wars._strikes import reach
+from fogline_rules.ground_wars._terrain import affordable
+from fogline_rules.plain import cell_at, xy
+
+
+def rush(intel, random):
+    grid = intel.grid
+    home = grid.area(intel.faction.card.zone) | grid.mask(u.card.at for u in intel.units.values() if u.card.at)
+    x, y = xy(grid.centre(home))
+    far = cell_at(grid.columns - 1 - x, grid.rows - 1 - y)
+    if intel.turn == 0:
+        front = sorted(grid.cells(grid.area(intel.faction.zone) & intel.free()), key=lambda cell: nearness(far, cell))
+        yield from (f"{id} deploy {cell}" for id, cell in zip(intel.units, front, strict=False))
+        return
+    for unit in intel.units.values():
+        if unit.status == "reserve":
+            yield f"{unit.id} deep-strike {intel.in_sight[0].at if intel.in_sight else far}"
+        if not unit.fights:
+            continue
+        known = [each for each in intel.in_sight or intel.contacts.values() if reach(unit, each) >= 0]
+        foe = min(known, key=lambda each: nearness(unit.cell, each.at), default=None)
+        if foe and foe.in_sight:
+            yield f"{unit.id} attack {foe.label}"
+            if unit.card.range == 1:
+                yield f"{unit.id} charge {foe.label}"
+        goal = foe.at if foe else far
+        if foe is None and distance(unit.cell, far) <= 2:
+            goal = cell_at(random.randrange(grid.columns), random.randrange(grid.rows))
+        stands = grid.square(goal, reach(unit, foe) if foe and foe.in_sight else 1)
+        route = Router(intel.field, unit.layer, intel.enemy_cells(unit.layer)).toward(unit.cell, stands) or ()
+        for cell in reversed(affordable(intel.field, unit.layer, route, unit.card.move)):
+            yield f"{unit.id} advance {cell} attack"
