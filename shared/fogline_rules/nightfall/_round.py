@@ -33,7 +33,10 @@ def _manoeuvre(turn: Round, acting: list[tuple[Troop, Given]]) -> None:
     turned = False
     for unit, line in acting:
         before = unit.facing
-        if (moved := marches.get(unit.id)) and moved.entered:
+        moved = marches.get(unit.id)
+        if moved and moved.halted:
+            _explain_a_jam(turn, unit, line.route[len(moved.entered)])
+        if moved and moved.entered:
             unit.facing = toward(*[moved.start, *moved.entered][-2:])
         if (direction := line.word("direction")) and direction != unit.facing:
             unit.facing = direction
@@ -41,6 +44,14 @@ def _manoeuvre(turn: Round, acting: list[tuple[Troop, Given]]) -> None:
         turned |= unit.facing != before
     if turned:
         turn.look()
+
+
+def _explain_a_jam(turn: Round, unit: Troop, ahead: Cell) -> None:
+    """A route may be planned through any friend that has a move, and players expect that friend to have gone."""
+    friend = turn.holder(ahead)
+    if friend and friend.faction == unit.faction and friend.phase > unit.phase:
+        when = f"{PHASES[friend.phase].capitalize()} phase"
+        turn.tell(unit, f"the friend at {ahead} does not move until the {when}. Waypoints can lead around it.")
 
 
 class _Fighting:
