@@ -61,8 +61,10 @@ class Side:
         asked = entries_of(line, units)
         if len(asked) != 1:
             raise Refusal("Odds are for one line, such as `rifles attack foe-1`.")
-        others, _ = self._legal(self._others(draft, asked[0].words, units), partners)
-        self._check(partners, [*map(_afresh, others), asked[0]])
+        others = self._others(draft, asked[0].words, units)
+        # Two moves can each need the other to make way, so the rest of the draft is judged with this line in it.
+        others, _ = self._legal([*others, _afresh(asked[0])], partners)
+        self._check(partners, [*(_afresh(other) for other in others if other.words is not asked[0].words), asked[0]])
         checked = asked[0].line
         if checked is None or asked[0].fault:
             raise Refusal(asked[0].fault)
