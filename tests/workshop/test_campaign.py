@@ -160,7 +160,7 @@ def test_a_battle_takes_what_its_limits_allow_or_the_units_named(fogline, war):
     assert "the campaign itself" in fogline.refused("campaign battle war.json war.json --force")
 
 
-@pytest.mark.parametrize("ruleset", ["ground-wars", "squads", "swarm-wars", "nightfall"])
+@pytest.mark.parametrize("ruleset", rulesets())
 def test_a_battle_can_be_drawn_whichever_unit_was_lost(fogline, ruleset):
     fogline(f"campaign start war.json {rulesets()[ruleset].demo}")
     for id in list(left(fogline))[::3]:
