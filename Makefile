@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test lint pictures bench-bots
+.PHONY: demo test lint pictures bench bench-bots
 
 demo: $(READY)
 	$(BIN)/fogline demo
@@ -10,6 +10,9 @@ demo: $(READY)
 test: $(READY)
 	tests/browser/install-chromium.sh
 	$(BIN)/pytest -q -n auto
+
+bench: $(READY)
+	$(BIN)/python -m tests.benchmarks
 
 bench-bots: $(READY)
 	$(BIN)/python -m tests.benchmarks.bots

@@ -1,0 +1,129 @@
+"""Fogline and the floor, each in a process of its own, behind the one face that the benchmark drives."""
+
+import asyncio
+import json
+import subprocess
+import sys
+import time
+from contextlib import asynccontextmanager
+
+import msgpack
+import psutil
+from websockets.asyncio.client import connect
+
+import fogline_protocol as wire
+from tests.benchmarks.battles import SEED, scenario_file, script
+
+MAPS = 5
+_FAST = ["--limit", "requests-a-second=1000000", "--limit", "request-burst=1000000"]
+
+
+class Server:
+    def __init__(self, command):
+        began = time.perf_counter()
+        self.child = subprocess.Popen(
+            [sys.executable, "-m", *map(str, command)], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        )
+        self.greeting = json.loads(self.child.stdout.readline())
+        self.start_up = time.perf_counter() - began
+        self.process = psutil.Process(self.child.pid)
+        self.sockets = []
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for socket in self.sockets:
+            socket.transport.abort()
+        self.child.kill()
+        self.child.communicate()
+
+    def cpu(self):
+        return sum(self.process.cpu_times()[:2])
+
+    def memory(self):
+        return self.process.memory_info().rss
+
+    async def dial(self, address, hello, **options):
+        socket = await connect(
+            address, proxy=None, compression=None, max_size=None, ping_interval=None, open_timeout=120, **options
+        )
+        self.sockets.append(socket)
+        await socket.send(msgpack.packb(hello))
+        socket.received = len(await socket.recv())
+        return socket
+
+    async def until(self, socket, is_it):
+        while True:
+            frame = await socket.recv()
+            socket.received += len(frame)
+            if is_it(frame):
+                return
+
+    async def turn(self, battle, turn, red, blue):
+        """Play one, and return the time from the last seal to both views."""
+        await red.send(self.sheet(battle, turn, "red"))
+        await self.until(red, self.is_receipt)
+        last = self.sheet(battle, turn, "blue")
+        began = time.perf_counter()
+        await blue.send(last)
+        await self.until(red, self.is_view)
+        await self.until(blue, self.is_view)
+        took = time.perf_counter() - began
+        await self.until(blue, self.is_receipt)
+        return took
+
+    async def seats(self, battle):
+        return [await self.join(battle, side) for side in ("red", "blue")]
+
+    @asynccontextmanager
+    async def watching(self, battle, watchers):
+        """A gallery that reads its bytes and throws them away, so that the driver keeps up."""
+        sockets = [await self.join(battle, "gallery") for _ in range(watchers)]
+        for socket in sockets:
+            socket.transport.set_protocol(asyncio.Protocol())
+        yield
+
+    @staticmethod
+    def is_receipt(frame):
+        return len(frame) < 40 and b"done" in frame
+
+
+class Floor(Server):
+    def __init__(self, folder, battles, turns):
+        super().__init__(["tests.benchmarks.floor", folder / "floor.db"])
+
+    async def join(self, battle, side):
+        return await self.dial(f"ws://127.0.0.1:{self.greeting}", {"battle": battle, "side": side})
+
+    def sheet(self, battle, turn, side):
+        return msgpack.packb({"steps": [((turn + n) % 2 * 2 - 1, turn % 2 * 2 - 1) for n in range(25)]})
+
+    @staticmethod
+    def is_view(frame):
+        return b"view" in frame[:20]
+
+
+class Fogline(Server):
+    def __init__(self, folder, battles, turns, scenarios=()):
+        self.scripts = [script(turns, map_number=number)[1] for number in range(min(MAPS, battles))]
+        files = [folder / f"{number}.json" for number in range(battles)]
+        for number, file in enumerate(files):
+            file.write_text(scenario_file(map_number=number % MAPS, name=f"Bench {number}"))
+        options = ["--db", folder / "fogline.db", "--port", 0, "--seed", SEED, "--json", *_FAST]
+        super().__init__(["fogline_server", "host", *files, *scenarios, *options])
+
+    async def join(self, battle, side):
+        links = self.greeting["battles"][battle]["links"]
+        link = wire.parse_link(links["factions"].get(side) or links[side])
+        hello = {"type": "join", "id": 1, "token": link.token}
+        return await self.dial(link.socket, hello, subprotocols=["fogline.1.msgpack"])
+
+    def sheet(self, battle, turn, side):
+        moment, sheet = {"scene": 0, "turn": turn, "attempt": 0}, self.scripts[battle % MAPS][turn - 1][side]
+        return msgpack.packb({"type": "seal", "id": 2, "key": f"{turn:022}", "moment": moment, "sheet": sheet})
+
+    @staticmethod
+    def is_view(frame):
+        assert b"error" not in frame[:20], frame
+        return len(frame) > 5000
