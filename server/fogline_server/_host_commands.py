@@ -1,6 +1,7 @@
 """`fogline host` and `fogline links`."""
 
 import asyncio
+import gc
 import logging
 import signal
 import sys
@@ -151,6 +152,7 @@ def host(
 
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     _allow_many_sockets()
+    _collect_less_often()
     with suppress(KeyboardInterrupt):
         asyncio.run(serve())
     _tell("Stopped, with everything saved. The same command resumes.")
@@ -216,6 +218,12 @@ async def _start_or_resume(
 def _introduce(running: Host, bind: str) -> None:
     _tell(f"Serving at {running.address}. Ctrl-C stops it, and loses nothing.")
     _tell(who_can_reach(running.address, bind))
+
+
+def _collect_less_often() -> None:
+    """A turn makes thousands of objects, and by default the collector would go over every battle again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 20)
 
 
 def _allow_many_sockets() -> None:

@@ -90,7 +90,7 @@ def site() -> Mapping[str, tuple[bytes, Mapping[str, str]]]:
 
 
 def demo(
-    ruleset: Annotated[str, typer.Argument(help="`fogline rules` lists them.")] = "ground-wars",
+    ruleset: Annotated[str | None, typer.Argument(help="By default, the first that `fogline rules` lists.")] = None,
     browser: Annotated[bool, typer.Option("--browser", help="Play in the browser.")] = False,
     seed: Annotated[str | None, typer.Option(help="Any text. The same seed rolls the same dice.")] = None,
     as_json: AsJson = False,

@@ -1,6 +1,10 @@
 """What one side sees and remembers as a turn is played."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import reduce
+from math import isqrt
+from operator import or_
 
 from msgspec.structs import replace
 
@@ -33,6 +37,12 @@ class Lookout:
         self.last_seen: dict[str, Contact] = {}
         """Each enemy that was in sight at some moment of this turn, as it was last seen."""
         self.steps: list[tuple[Move, ...]] = []
+        self._bands: list[list[Unit]] = []
+        self._band_of: dict[str, int] = {}
+        self._sights: list[int] = []
+        self._bodies: list[int] = []
+        self._haunts: defaultdict[Cell, set[str]] | None = None
+        self._haunted = 0
 
     def knowledge(self) -> Knowledge:
         return Knowledge(
@@ -54,22 +64,57 @@ class Lookout:
         """Bring sight up to date. Unless it looks `afresh`, only places have changed: those of `moved`."""
         own = [Move(id, start, units[id].at) for id, start in moved.items() if units[id].faction in self.members]
         before = self.seen
-        if afresh or own:
-            self._survey(field, [unit for unit in units.values() if unit.faction in self.members and unit.fights])
-        changed = units.values() if afresh or self.seen != before else [units[id] for id in moved]
-        enemies = self._watch([unit for unit in changed if unit.faction not in self.members], moved, afresh)
-        if step := (*(move for move in own if move.start != move.to), *enemies):
+        if afresh or (own and not self._bands):
+            self._form_bands(units)
+            self._survey(field, range(len(self._bands)))
+        elif own:
+            self._survey(field, {self._band_of[move.who] for move in own})
+        # Where units move one at a time, only the few enemies that this step can concern are looked at.
+        if afresh or len(moved) > 2:
+            self._haunts = None
+            enemies = [unit for unit in units.values() if unit.faction not in self.members]
+        else:
+            enemies = self._concerned(units, moved, self.seen ^ before)
+        if step := (*[move for move in own if move.start != move.to], *self._watch(enemies, moved, afresh)):
             self.steps.append(step)
 
-    def _survey(self, field: Field, watchers: list[Unit]) -> None:
+    def _form_bands(self, units: Mapping[str, Unit]) -> None:
+        """Sight is kept for bands of friends, so that one unit's step costs only its band's."""
+        friends = [unit for unit in units.values() if unit.faction in self.members]
+        size = isqrt(len(friends)) // 2 + 1
+        self._bands = [friends[first : first + size] for first in range(0, len(friends), size)]
+        self._band_of = {unit.id: number // size for number, unit in enumerate(friends)}
+        self._sights, self._bodies = [0] * len(self._bands), [0] * len(self._bands)
+
+    def _survey(self, field: Field, bands: Iterable[int]) -> None:
         grid = field.grid
-        sight = 0
-        for unit in watchers:
-            sight |= unit.sees(field)
-        near = grid.around(grid.mask([unit.cell for unit in watchers]))
-        self.seen = sight & ~field.concealing | near
+        for band in bands:
+            sight = bodies = 0
+            for unit in self._bands[band]:
+                if unit.at is not None and unit.status == "active":
+                    sight |= unit.sees(field)
+                    bodies |= grid.square(unit.at, 1)
+            self._sights[band], self._bodies[band] = sight, bodies
+        sight, near = reduce(or_, self._sights, 0), reduce(or_, self._bodies, 0)
+        self.seen = (sight & ~field.concealing if field.concealing else sight) | near
         if self.field is not field and (changed := field.differences(self.field) & (sight | near)):
             self.field = self.field.painted((cell, field.symbol(cell)) for cell in grid.cells(changed))
+
+    def _concerned(self, units: Mapping[str, Unit], moved: Iterable[str], changed: int) -> list[Unit]:
+        """The enemies that have moved, or stand or are remembered in a cell that came into sight or left it."""
+        movers = {id for id in moved if units[id].faction not in self.members}
+        if self._haunts is None:
+            self._haunts, self._haunted = defaultdict(set), 0
+            newcomers = [id for id, unit in units.items() if unit.faction not in self.members]
+        else:
+            newcomers = list(movers)
+        for id in newcomers:
+            for cell in (units[id].at, id in self.contacts and self.contacts[id].at):
+                if cell:
+                    self._haunts[cell].add(id)
+                    self._haunted |= self.field.grid.bit(cell)
+        ids = movers.union(*(self._haunts[cell] for cell in self.field.grid.cells(changed & self._haunted)))
+        return [units[id] for id in sorted(ids)]
 
     def _watch(self, enemies: Iterable[Unit], moved: Mapping[str, Cell | None], afresh: bool) -> list[Move]:
         has, seen, contacts = self.field.grid.has, self.seen, self.contacts

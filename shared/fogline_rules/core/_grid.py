@@ -17,6 +17,14 @@ def distance(a: Cell, b: Cell) -> int:
     return across if across > down else down
 
 
+@lru_cache(maxsize=200 * 200)
+def ring(cell: Cell) -> tuple[Cell, ...]:
+    """The cells next to one, in reading order. Those to the east and south may be off the map."""
+    x, y = xy(cell)
+    square = (cell_at(i, j) for j in range(max(y - 1, 0), y + 2) for i in range(max(x - 1, 0), x + 2))
+    return tuple(near for near in square if near != cell)
+
+
 def reading_order(cell: Cell) -> tuple[int, int]:
     """A sort key: north to south, then west to east."""
     x, y = xy(cell)
@@ -69,8 +77,8 @@ class Grid:
 
     def mask(self, cells: Iterable[Cell]) -> int:
         mask = 0
-        for cell in cells:
-            mask |= self.bit(cell)
+        for x, y in map(xy, cells):
+            mask |= 1 << y * self.stride + x
         return mask
 
     def first(self, mask: int) -> Cell:
@@ -80,10 +88,12 @@ class Grid:
 
     def cells(self, mask: int) -> Iterator[Cell]:
         """A mask's cells in reading order."""
-        bits = f"{mask:b}"[::-1]
+        skipped = max(0, (mask & -mask).bit_length() - 1)
+        bits = f"{mask >> skipped:b}"[::-1]
         index = bits.find("1")
         while index >= 0:
-            yield cell_at(index % self.stride, index // self.stride)
+            y, x = divmod(skipped + index, self.stride)
+            yield cell_at(x, y)
             index = bits.find("1", index + 1)
 
     def drawn(self, mask: int) -> tuple[str, ...]:

@@ -68,6 +68,14 @@ class Router:
         cells = grid.mask(direct)
         if any(not cells & ~ground for _, ground in limits) and self._is_clear(start, direct, cells):
             return direct
+        if len(limits) > 1:
+            # The best route that ignores slow terrain is usually one that it allows, and then no other can be better.
+            best = self._through(start, waypoints, grid.everywhere, max(limits)[0], gait.diagonal)
+            if best is None:
+                return None
+            cells, cost = grid.mask(best), _cost(start, best, gait.diagonal)
+            if any(cost <= budget and not cells & ~ground for budget, ground in limits):
+                return best
         routes = (self._through(start, waypoints, ground, budget, gait.diagonal) for budget, ground in limits)
         return min(filter(None, routes), key=lambda route: _merit(start, route), default=None)
 

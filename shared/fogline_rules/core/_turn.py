@@ -1,16 +1,18 @@
 """A turn being played: the working copy of the state that a ruleset changes, with its dice, sight and reports."""
 
 from collections.abc import Callable, Iterable
-from copy import copy
 from typing import TYPE_CHECKING, Generic
+
+from msgspec.structs import replace
 
 from fogline_rules.core._dice import Cup, Dice
 from fogline_rules.core._field import Field
 from fogline_rules.core._fog import Lookout
+from fogline_rules.core._grid import ring
 from fogline_rules.core._report import Eye
 from fogline_rules.core._setting import Setting
 from fogline_rules.core._state import GM, F, H, P, State, U
-from fogline_rules.plain import Cell, Layer, Move, Result, cell_at, xy
+from fogline_rules.plain import Cell, Layer, Move, Result
 
 if TYPE_CHECKING:
     from fogline_rules.core._orders import Line
@@ -24,8 +26,8 @@ class Turn(Generic[U, F, P, H]):
         self.options: H = setting.scenario.options  # type: ignore[assignment]
         self.field = setting.field(state.terrain)
         self.grid = self.field.grid
-        self.units = {id: copy(unit) for id, unit in state.units.items()}
-        self.factions = {id: copy(faction) for id, faction in state.factions.items()}
+        self.units = {id: replace(unit) for id, unit in state.units.items()}
+        self.factions = {id: replace(faction) for id, faction in state.factions.items()}
         self.lines: dict[str, Line[U, F, P, H]] = {}
         self.faction_lines: list[Line[U, F, P, H]] = []
         self._setting = setting
@@ -35,7 +37,10 @@ class Turn(Generic[U, F, P, H]):
         self._lookouts = {side: Lookout(setting, side, known, number) for side, known in state.knowledge.items()}
         self._eyes = {id: Eye(id, self._lookout(id), self.units) for id in self.factions}
         self._eyes[GM] = Eye(GM, None, self.units)
-        self._holders = {(u.layer, u.at): u for u in self.units.values() if u.at is not None and u.spread is None}
+        self._holders: dict[Layer, dict[Cell, U]] = {"ground": {}, "air": {}}
+        for unit in self.units.values():
+            if unit.at is not None and unit.spread is None:
+                self._holders[unit.layer][unit.at] = unit
         self._moved: dict[str, Cell | None] = {}
         self._steps: list[tuple[Move, ...]] = []
         self._phase = (0, "")
@@ -60,18 +65,16 @@ class Turn(Generic[U, F, P, H]):
         return sides[one.faction] == sides[other.faction]
 
     def holder(self, cell: Cell, layer: Layer = "ground") -> U | None:
-        return self._holders.get((layer, cell))
+        return self._holders[layer].get(cell)
 
     def neighbours(self, cell: Cell, layer: Layer = "ground") -> list[U]:
         """The units that hold the cells next to this one, in reading order."""
-        x, y = xy(cell)
-        around = [cell_at(i, j) for j in range(max(y - 1, 0), y + 2) for i in range(max(x - 1, 0), x + 2)]
-        return [unit for near in around if near != cell and (unit := self._holders.get((layer, near)))]
+        return [*filter(None, map(self._holders[layer].get, ring(cell)))]
 
     def free(self, layer: Layer = "ground") -> int:
         """The cells of a layer that a unit could be put in."""
         ground = self.field.passable if layer == "ground" else self.grid.everywhere
-        return ground & ~self.grid.mask([cell for held, cell in self._holders if held == layer])
+        return ground & ~self.grid.mask(self._holders[layer])
 
     def nearest_free(self, cell: Cell, layer: Layer = "ground", within: int = -1) -> Cell | None:
         return self.grid.nearest(cell, self.free(layer) & within)
@@ -83,9 +86,9 @@ class Turn(Generic[U, F, P, H]):
         self._vacate(unit)
         unit.at, unit.spread = cell, spread
         if spread is None:
-            assert (unit.layer, cell) not in self._holders
+            assert cell not in self._holders[unit.layer]
             unit.found_by = ()
-            self._holders[unit.layer, cell] = unit
+            self._holders[unit.layer][cell] = unit
 
     def put_together(self, steps: list[tuple[U, Cell]]) -> None:
         """Move units at the same moment, so that each may take a cell that another leaves."""
@@ -117,8 +120,8 @@ class Turn(Generic[U, F, P, H]):
 
     def _vacate(self, unit: U) -> None:
         self._moved.setdefault(unit.id, unit.at)
-        if unit.at is not None and self._holders.get((unit.layer, unit.at)) is unit:
-            del self._holders[unit.layer, unit.at]
+        if unit.at is not None and self._holders[unit.layer].get(unit.at) is unit:
+            del self._holders[unit.layer][unit.at]
 
     # Sight
 
