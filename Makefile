@@ -42,9 +42,16 @@ $(READY): pyproject.toml
 rulebook playthroughs: $(READY)
 	$(BIN)/python -m tests.golden.$@
 
-.PHONY: soak soak-twins
+.PHONY: soak soak-twins soak-server soak-fuzz
 
-soak: soak-twins
+soak: soak-twins soak-server soak-fuzz
 
 soak-twins: $(READY)
 	$(BIN)/python -m tests.twins.twins
+
+soak-server: $(READY)
+	FOGLINE_SOAK=1 $(BIN)/pytest -q -s --timeout 0 tests/mishaps
+
+soak-fuzz: $(READY)
+	$(BIN)/pip install --quiet --editable ".[fuzz]"
+	$(BIN)/python -m tests.fuzz.fuzz

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from msgspec import Struct
 
-from fogline_rules.plain import Refusal
+from fogline_rules.plain import Refusal, has_controls
 
 TOKEN_LENGTH = 22
 """Characters in a token, which holds at least 128 random bits."""
@@ -46,6 +46,8 @@ def parse_link(text: str) -> Link:
         host, _ = parts.hostname, parts.port
     except ValueError:
         raise Refusal(f"That link's address cannot be read. {_FORM}") from None
+    if has_controls(parts.netloc):
+        raise Refusal(f"That link's address holds a control character. {_FORM}")
     path = _PATH.fullmatch(parts.path)
     if parts.scheme not in ("http", "https") or not host or not path or not _TOKEN.fullmatch(parts.fragment):
         raise Refusal(f"That is not a link to a battle. {_FORM}")

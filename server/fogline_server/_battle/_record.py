@@ -16,6 +16,7 @@ from msgspec import Raw, Struct
 from fogline_protocol import About, ChatLine, Past, Said
 from fogline_rules.plain import Refusal
 from fogline_server._battle._entries import LOG_VERSION, Entry, decode_entry, encode_entry
+from fogline_server._battle._sight import knowledge
 from fogline_server._battle._state import Battle
 
 _END = b'{"end":true}'
@@ -111,8 +112,20 @@ def read_record(data: bytes, file_name: str) -> Record:
         with _reading(file_name, number):
             battle.apply(entry)
     with _reading(file_name, len(record.entries) + 1):
-        battle.scene.position.whole_view()
+        msgspec.msgpack.encode([knowledge(battle, who, ()) for who in battle.cast.values()])
     return record
+
+
+@contextmanager
+def trusting(file_name: str) -> Iterator[None]:
+    """For work on a record's positions. With its sums made good, one can hold what the rules never made or expect."""
+    try:
+        yield
+    except (Refusal, OSError):
+        raise
+    except Exception as fault:
+        odd = f"{file_name} holds a position that the rules cannot have made ({type(fault).__name__})"
+        raise Refusal(f"{odd}. Export it again.") from None
 
 
 def _items(data: bytes, file_name: str) -> list[bytes]:
@@ -141,5 +154,7 @@ def _decoded(items: list[bytes], decode: Callable[[bytes], _Item], file_name: st
 def _reading(file_name: str, line: int) -> Iterator[None]:
     try:
         yield
-    except (ValueError, LookupError, RecursionError, msgspec.DecodeError):
+    except Refusal:
+        raise
+    except Exception:
         raise Refusal(f"{file_name}, line {line}: this line is damaged or cut off. Copy or export it again.") from None

@@ -7,7 +7,7 @@ import typer
 
 from fogline_protocol import Past
 from fogline_rules.plain import Refusal, printable
-from fogline_server._battle import Battle, Record, Seen, find_faction, read_export, read_record
+from fogline_server._battle import Battle, Record, Seen, find_faction, read_export, read_record, trusting
 from fogline_server._output import AsJson, drawing, print_json
 from fogline_server._records import _verifying
 from fogline_server._records._after_action import after_action
@@ -25,7 +25,8 @@ def verify(
 ) -> None:
     """Play a record again from its seed, to show that no roll was changed, and list each act of the GM."""
     try:
-        verdict = _verifying.verify(read_record(_read(file), str(file)), str(file), published)
+        with trusting(str(file)):
+            verdict = _verifying.verify(read_record(_read(file), str(file)), str(file), published)
     except Refusal as refusal:
         if as_json:
             print_json({"ok": False, "fault": str(refusal)})
@@ -66,6 +67,13 @@ def replay(
     as_json: AsJson = False,
 ) -> None:
     """Show a recorded battle, turn by turn."""
+    with trusting(str(file)):
+        _replay(context, file, eyes, turn, html, as_json)
+
+
+def _replay(
+    context: typer.Context, file: Path, eyes: str | None, turn: int | None, html: Path | None, as_json: bool
+) -> None:
     data = _read(file)
     export = read_export(data, str(file))
     if isinstance(export, Record) or html or eyes:

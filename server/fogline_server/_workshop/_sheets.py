@@ -50,10 +50,15 @@ def losses(
 
 def ends_of(record: Path) -> tuple[Position, Position]:
     """A recorded battle's first position and its last."""
-    from fogline_server._battle import Battle, read_record  # Slow to import, and most commands here read no record.
+    # Slow to import, and most commands here read no record.
+    from fogline_server._battle import Battle, read_record, trusting
 
     scene = Battle(read_record(read(record, "record"), str(record)).entries).main
-    return scene.steps[0].load(), scene.position
+    with trusting(str(record)):
+        first, last = scene.steps[0].load(), scene.position
+        first.whole_view()
+        loss_rows(first, last)
+    return first, last
 
 
 def export(

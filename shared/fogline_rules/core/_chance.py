@@ -1,11 +1,14 @@
-"""Exact distributions of dice, for odds and for bots."""
+"""Distributions of dice, for odds and for bots. They are exact, but for sums with many hundreds of totals."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 
 from fogline_rules.core._dice import Formula
 from fogline_rules.plain import Loss
+
+_MOST_PAIRS = 200_000
+_COARSE_TOTALS = 300
 
 
 class Outcomes:
@@ -28,7 +31,20 @@ class Outcomes:
         return cls((value, weight * chance) for weight, part in parts for value, chance in part.chances.items())
 
     def __add__(self, other: "Outcomes") -> "Outcomes":
-        return Outcomes((a + b, p * q) for a, p in self.chances.items() for b, q in other.chances.items())
+        one = self
+        if len(one.chances) * len(other.chances) > _MOST_PAIRS:
+            step = max(max(each.chances) - min(each.chances) for each in (one, other)) // _COARSE_TOTALS + 1
+            one, other = Outcomes(one._in_steps(step)), Outcomes(other._in_steps(step))
+        return Outcomes((a + b, p * q) for a, p in one.chances.items() for b, q in other.chances.items())
+
+    def _in_steps(self, step: int) -> Iterator[tuple[int, float]]:
+        """Each value's chance is shared between the steps on either side, which keeps the least, most and mean."""
+        least, most = min(self.chances), max(self.chances)
+        for value, chance in self.chances.items():
+            below = value - (value - least) % step
+            above = min(below + step, most)
+            upward = (value - below) / max(1, above - below)
+            yield from ((below, chance * (1 - upward)), (above, chance * upward))
 
     def map(self, change: Callable[[int], int]) -> "Outcomes":
         return Outcomes((change(value), chance) for value, chance in self.chances.items())
@@ -48,6 +64,10 @@ class Outcomes:
 def outcomes(roll: Formula, least: int = 1, most: int | None = None) -> Outcomes:
     """The totals of a roll in which each die counts at least `least` and at most `most`."""
     most = roll.sides if most is None else most
+    if roll.dice > 1 and (roll.dice * roll.sides) ** 2 > 5 * _MOST_PAIRS:
+        half = roll.dice // 2
+        rest = Formula(roll.dice - half, roll.sides, roll.bonus)
+        return outcomes(Formula(half, roll.sides), least, most) + outcomes(rest, least, most)
     die = Outcomes((min(max(face, least), most), 1 / roll.sides) for face in range(1, roll.sides + 1))
     total = Outcomes.certain(roll.bonus)
     for _ in range(roll.dice):
