@@ -189,6 +189,16 @@ class Invitation(Struct, frozen=True, kw_only=True):
     link: str
 
 
+class ListedBattle(Struct, frozen=True):
+    """All that the admin knows of a battle. `status` is `playing`, `over` or `archived`; the first has a `turn`."""
+
+    id: str
+    name: str
+    status: str
+    started: float
+    turn: int | None = None
+
+
 class TurnRolls(Struct, frozen=True):
     """Rolls that were made in one turn of a scene, with the salt of their dice."""
 

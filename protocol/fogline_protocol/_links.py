@@ -10,6 +10,9 @@ from fogline_rules.plain import Refusal, has_controls
 TOKEN_LENGTH = 22
 """Characters in a token, which holds at least 128 random bits."""
 
+ADMIN = "admin"
+"""What stands for the battle in a server's admin link."""
+
 _PATH = re.compile(r"(?P<prefix>[!-~]*)/b/(?P<battle>[A-Za-z0-9_-]+)/?")
 _TOKEN = re.compile(r"[A-Za-z0-9_-]*")
 _FORM = "A link looks like http://HOST:PORT/b/BATTLE#TOKEN; copy the whole of the one that your GM sent."

@@ -5,7 +5,19 @@ The pushes that a request causes arrive before its answer, so a client that has 
 
 from msgspec import Struct
 
-from fogline_protocol._facts import About, Board, ChatLine, Console, Desk, Invitation, Seat, Status, TurnRolls, You
+from fogline_protocol._facts import (
+    About,
+    Board,
+    ChatLine,
+    Console,
+    Desk,
+    Invitation,
+    ListedBattle,
+    Seat,
+    Status,
+    TurnRolls,
+    You,
+)
 from fogline_protocol._limits import Limits
 from fogline_rules.plain import CheckedLine, CheckedSheet, Edit, Odds, Options, View
 
@@ -130,7 +142,34 @@ class Proposal(Answer, frozen=True, kw_only=True, tag="proposal"):
     edits: tuple[Edit, ...]
 
 
+class AdminWelcome(Answer, frozen=True, kw_only=True, tag="admin-welcome"):
+    """The answer to `Join` on the admin link. `bundled` gives each bundled scenario's ruleset, by its name."""
+
+    limits: Limits
+    bundled: dict[str, str]
+
+
+class BattleList(Answer, frozen=True, kw_only=True, tag="battle-list"):
+    """`next` is the offset to ask for, if there are more."""
+
+    battles: tuple[ListedBattle, ...]
+    next: int | None
+
+
+class Handed(Answer, frozen=True, kw_only=True, tag="handed"):
+    """Links for the admin to pass on: the GM's, and for a new battle whose GM cannot hand them out, the others too."""
+
+    battle: str
+    name: str
+    invitations: tuple[Invitation, ...]
+
+
+class AdminLink(Answer, frozen=True, kw_only=True, tag="admin-link"):
+    link: str
+
+
 MESSAGES: tuple[type[Message], ...] = (
     *(Update, Said, Error, Done, Welcome, Checked, Offered, Quoted),
     *(Past, ChatPage, ExportPage, RollsPage, Invitations, Proposal),
+    *(AdminWelcome, BattleList, Handed, AdminLink),
 )

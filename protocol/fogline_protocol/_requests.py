@@ -6,11 +6,14 @@ from msgspec import Meta, Struct
 
 from fogline_protocol._facts import Channel, Moment
 from fogline_protocol._messages import (
+    AdminLink,
     Answer,
+    BattleList,
     ChatPage,
     Checked,
     Done,
     ExportPage,
+    Handed,
     Invitations,
     Offered,
     Past,
@@ -264,12 +267,59 @@ class SettleFlashPoint(Write, frozen=True, kw_only=True, tag="settle-flash-point
     edits: tuple[Edit, ...] | None = None
 
 
+# The admin
+
+_Name = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{0,64}$")]
+
+
+class ListBattles(Request[BattleList], frozen=True, kw_only=True, tag="battles"):
+    """The battles being played and then the finished ones, or else the archived ones, newest first."""
+
+    archived: bool = False
+    offset: Count = 0
+
+
+class StartBattle(Request[Handed], frozen=True, kw_only=True, tag="start-battle"):
+    """`scenario` is a bundled one's name, or else that of the `file`: a scenario, with its `rosters`, or a record.
+
+    Sent again with the same random `key`, it starts no second battle.
+    """
+
+    scenario: Annotated[str, Meta(max_length=255)]
+    file: bytes | None = None
+    rosters: dict[str, bytes] = {}
+    deadline: str = "off"
+    paused: bool = False
+    bots: tuple[str, ...] = ()
+    gm_plays: str | None = None
+    gallery_delay: Annotated[int, Meta(ge=0, le=1000)] = 0
+    key: _Name = ""
+
+
+class HandOver(Request[Handed], frozen=True, kw_only=True, tag="hand-over"):
+    """Kill the link of a battle's GM, and make a new one."""
+
+    battle: _Name
+
+
+class Archive(Request[Done], frozen=True, kw_only=True, tag="archive"):
+    """Put a battle away, so that its clock stands and its links open nothing, or with `undo` bring it back."""
+
+    battle: _Name
+    undo: bool = False
+
+
+class ReplaceAdminLink(Request[AdminLink], frozen=True, kw_only=True, tag="replace-admin-link"):
+    """Kill the admin link, and make a new one."""
+
+
 REQUESTS: tuple[type[Request[Answer]], ...] = (
     *(Join, History, ReadChat, Export, ReadRolls),
     *(Draft, Seal, Unseal, Concede, Check, AskOptions, AskOdds, Say),
     *(Pause, Resume, SetDeadline, Extend, Resolve, SetSeat, AskInvitations),
     *(MakeEdits, TurningPoint, FixDice, Undo, End, SetGallery),
     *(OpenFlashPoint, PlayFlashPoint, AskProposal, SettleFlashPoint),
+    *(ListBattles, StartBattle, HandOver, Archive, ReplaceAdminLink),
 )
 
 

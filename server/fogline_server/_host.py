@@ -3,12 +3,18 @@
 import asyncio
 from collections.abc import Sequence
 
+from fogline_protocol import Code, Refused
 from fogline_rules.core import Scenario
+from fogline_rules.plain import Refusal
 from fogline_server._battle import Battle, Entry, Terms, begin, begin_again
 from fogline_server._room import House, Room, bad_link, holder_of
 from fogline_server._store import Change, Database, LastRun, Saved
 
 _SECONDS_BETWEEN_SIGNS_OF_LIFE = 5.0
+
+
+class _Archived(Refusal):
+    pass
 
 
 class Host:
@@ -17,15 +23,18 @@ class Host:
     def __init__(self, house: House, port: int) -> None:
         self.address = house.address
         self.port = port
+        self.admin_link: str | None = None
         self.rooms: dict[str, Room] = {}
         self._house = house
         self._store = house.store
         self._sources = house.settings.sources
+        # Held to open or archive a stored battle, so that it never has two rooms.
+        self._shelves = asyncio.Lock()
 
     def unfinished(self, name: str) -> Room | None:
         """The latest unfinished battle of this name."""
         rooms = reversed(self.rooms.values())
-        return next((room for room in rooms if room.about.name == name and not room.battle.over), None)
+        return next((room for room in rooms if room.about.name == name and not room.status.over), None)
 
     def prepare(self, source: Scenario | Sequence[Entry], terms: Terms) -> Battle:
         """A new battle from a scenario, or from a record's entries. Nothing is stored until `admit`."""
@@ -34,13 +43,16 @@ class Host:
             return begin_again(source, terms, seed, now)
         return begin(source, terms, seed, now)
 
-    async def admit(self, battle: Battle) -> Room:
+    async def admit(self, battle: Battle, key: str = "") -> Room:
         """Store a new battle, give it its links, and serve it."""
         battle_id = self._sources.battle_id()
         tokens = {holder: self._sources.token() for holder in battle.cast}
-        await self._store.commit(Change(battle_id, battle.scenario.name, 0, battle.log, tokens, battle.over))
+        await self._store.commit(
+            Change(battle_id, battle.scenario.name, 0, battle.log, tokens, battle.over, key or None)
+        )
         room = self.rooms[battle_id] = Room(self._house, battle_id, battle, tokens)
         await room.open()
+        room.note("was started")
         return room
 
     async def start(self, source: Scenario | Sequence[Entry], terms: Terms | None = None) -> Room:
@@ -48,21 +60,66 @@ class Host:
 
     async def find(self, battle_id: str, token: str) -> Room:
         """A finished battle is read from the store only for someone who holds one of its links."""
+        if room := self.rooms.get(battle_id):
+            return room
+        if not holder_of(await self._store.call(lambda database: database.tokens(battle_id)), token):
+            raise bad_link()
+        try:
+            return await self.room_of(battle_id)
+        except _Archived as archived:
+            raise Refused(Code.BAD_LINK, str(archived)) from None
+
+    async def room_of(self, battle_id: str) -> Room:
+        async with self._shelves:
+            return await self._take_down(battle_id)
+
+    async def archive(self, battle_id: str) -> None:
+        async with self._shelves:
+            if await self._status_of(battle_id) != "archived":
+                await (await self._take_down(battle_id)).archive()
+                del self.rooms[battle_id]
+
+    async def bring_back(self, battle_id: str) -> None:
+        """Serve an archived battle again. Its clock takes the time away as it would a server's downtime."""
+        async with self._shelves:
+            if await self._status_of(battle_id) != "archived":
+                return
+            room = await self._read(battle_id)
+            status = "over" if room.battle.over else "playing"
+            try:
+                if status == "playing":
+                    await room.open(last_alive=0.0)
+                await self._store.alter(lambda database: database.set_status(battle_id, status))
+            except Refusal:
+                await room.close()
+                raise
+            self.rooms[battle_id] = room
+            room.note("was brought back")
+
+    async def _take_down(self, battle_id: str) -> Room:
         if battle_id not in self.rooms:
-            if not holder_of(await self._store.call(lambda database: database.tokens(battle_id)), token):
-                raise bad_link()
-            room = await self._store.call(lambda database: self._room_of(database.load(battle_id)))
-            self.rooms.setdefault(battle_id, room)
+            if await self._status_of(battle_id) == "archived":
+                raise _Archived("That battle is archived. The server's admin can bring it back.")
+            self.rooms[battle_id] = await self._read(battle_id)
         return self.rooms[battle_id]
 
-    def _room_of(self, saved: Saved) -> Room:
+    async def _status_of(self, battle_id: str) -> str:
+        status = await self._store.call(lambda database: database.status(battle_id))
+        if status is None:
+            raise Refusal(f"There is no battle `{battle_id}` here. `fogline admin list` gives their ids.")
+        return status
+
+    async def _read(self, battle_id: str) -> Room:
+        return await self._store.call(lambda database: self._furnish(database.load(battle_id)))
+
+    def _furnish(self, saved: Saved) -> Room:
         return Room(self._house, saved.id, Battle(saved.entries), saved.tokens)
 
     async def resume(self) -> None:
         """Take up the unfinished battles. All are read before anything is written, in case one is damaged."""
 
         def read(database: Database) -> tuple[LastRun, list[Room]]:
-            return database.last_run(), [self._room_of(database.load(id_)) for id_ in database.battles("playing")]
+            return database.last_run(), [self._furnish(database.load(id_)) for id_ in database.battles("playing")]
 
         last_run, rooms = await self._store.call(read)
         self.rooms = {room.id: room for room in rooms}
@@ -70,11 +127,23 @@ class Host:
         await self._mark_alive()
 
     async def keep_alive(self) -> None:
-        """While any countdown runs, keep noting the time, from which a restart knows how much of it was left."""
+        """While any countdown runs, keep noting the time, from which a restart knows how much of it was left.
+
+        That also finds out when a database that refused a write takes them again.
+        """
         while True:
             await asyncio.sleep(_SECONDS_BETWEEN_SIGNS_OF_LIFE)
-            if any(room.battle.countdown and room.battle.countdown.ends_at for room in self.rooms.values()):
+            if not self._store.healthy or any(room.has_alarm for room in self.rooms.values()):
                 await self._mark_alive()
+            await self.unload_idle()
+
+    async def unload_idle(self) -> None:
+        for room in [room for room in self.rooms.values() if room.loaded]:
+            await room.unload_if_idle()
+
+    async def until_lost(self) -> None:
+        """Raises the refusal that says that the database is lost, if it ever is."""
+        await self._store.until_lost()
 
     async def close(self) -> None:
         await asyncio.gather(*(room.close() for room in self.rooms.values()))

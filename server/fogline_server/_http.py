@@ -20,13 +20,17 @@ def battle_in(request: Request) -> str | None:
     return found[1] if found else None
 
 
-def respond(site: Site, request: Request) -> Response | None:
+def respond(site: Site, request: Request, *, healthy: bool) -> Response | None:
     """None lets a battle's websocket go on with its handshake."""
     battle = battle_in(request)
     if battle and "Upgrade" in request.headers:
         return None
     folders = request.path.partition("?")[0].split("/")[1:][-_DEEPEST_PATH:]
-    paths = ["/b/"] if battle else ["/" + "/".join(folders[start:]) for start in range(len(folders))]
+    if not battle and folders[-1:] == ["healthz"]:
+        status = HTTPStatus.OK if healthy else HTTPStatus.SERVICE_UNAVAILABLE
+        verdict = b"ok\n" if healthy else b"The database is failing. The server's log says how.\n"
+        return _response(request, status, verdict, _PLAIN | {"Cache-Control": "no-store"})
+    paths = [f"/b/{battle}", "/b/"] if battle else ["/" + "/".join(folders[start:]) for start in range(len(folders))]
     page = next((site[path] for path in paths if path in site), None)
     if page is None:
         missing = b"This is a Fogline server. To see a battle, open the whole link that your GM sent.\n"

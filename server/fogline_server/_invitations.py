@@ -79,13 +79,18 @@ def _clock(battle: Battle) -> str:
     return f"Deadline {countdown.every}."
 
 
-def print_listings(listings: Sequence[Listing], *, as_json: bool, qr: bool = False) -> None:
+def print_listings(
+    listings: Sequence[Listing], admin_link: str | None = None, *, as_json: bool, qr: bool = False
+) -> None:
     if as_json:
-        print_json({"battles": [_for_scripts(listing) for listing in listings]})
-    elif listings:
-        for listing in listings:
-            _print_for_people(listing, qr)
-    else:
+        admin = {"admin": admin_link} if admin_link else {}
+        print_json({"battles": [_for_scripts(listing) for listing in listings], **admin})
+        return
+    for listing in listings:
+        _print_for_people(listing, qr)
+    if admin_link:
+        print(f"The admin link starts and archives battles. Keep it to yourself:\n{admin_link}", flush=True)
+    elif not listings:
         print("No battle is under way. `fogline host SCENARIO` starts one.", flush=True)
 
 

@@ -33,8 +33,11 @@ _COMMANDS: dict[str, dict[str, str]] = {
     },
     "Run a battle": {
         "host": "fogline_server._host_commands:host",
-        "links": "fogline_server._host_commands:links",
+        "links": "fogline_server._database_commands:links",
         "gm": "fogline_client._commands._gm:gm",
+    },
+    "Run a server": {
+        "backup": "fogline_server._database_commands:backup",
     },
     "Without a server": {
         "check": "fogline_server._referee_commands:check",

@@ -2,17 +2,24 @@
 
 Whatever reads or changes the battle holds the queue, and a change holds it until it is stored or rolled back.
 So nothing that is not yet stored can be shown.
+
+A room that nobody has open lets go of its battle, and keeps its links, its public facts and its alarm. It reads the
+battle again when somebody joins or a turn falls due.
 """
 
 import asyncio
 import logging
 import secrets
+import time
 from collections.abc import Callable
 from concurrent.futures import Executor
 from typing import NamedTuple, TypeVar
 
+from msgspec.structs import replace
+
 import fogline_protocol as wire
 from fogline_protocol import Answer, Code, Link, Refused, Request
+from fogline_rules.plain import Refusal
 from fogline_server import _battle as life
 from fogline_server._audience import Audience, Peer, send_to_all
 from fogline_server._battle import Battle, Clerk, Entry, Who
@@ -48,7 +55,8 @@ def bad_link() -> Refused:
 class Room:
     def __init__(self, house: House, battle_id: str, battle: Battle, tokens: dict[str, str]) -> None:
         self.id = battle_id
-        self.battle = battle
+        self._kept: Battle | wire.Status = battle
+        self._used_at = time.monotonic()
         self.about = life.about(battle, battle_id)
         self._house = house
         self._settings = house.settings
@@ -61,6 +69,26 @@ class Room:
         self._cancel_alarm: Callable[[], None] | None = None
         self._errands: set[asyncio.Task[None]] = set()
         self._closed = False
+
+    @property
+    def battle(self) -> Battle:
+        """It is loaded while anyone is in the room."""
+        assert isinstance(self._kept, Battle)
+        return self._kept
+
+    @property
+    def loaded(self) -> bool:
+        return isinstance(self._kept, Battle)
+
+    @property
+    def status(self) -> wire.Status:
+        """The public facts, whether or not the battle is loaded."""
+        kept = self._kept
+        return life.status(kept, kept.cast[life.SPECTATOR]) if isinstance(kept, Battle) else kept
+
+    @property
+    def has_alarm(self) -> bool:
+        return self._due is not None
 
     def invitations(self, asker: Who | None = None) -> tuple[wire.Invitation, ...]:
         links = {holder: str(Link(self._house.address, self.id, token)) for holder, token in self._tokens.items()}
@@ -79,6 +107,55 @@ class Room:
         self._set_alarm()
         await asyncio.gather(*self._errands)
 
+    async def unload_if_idle(self) -> None:
+        async with self._queue:
+            idle = not self._audiences and time.monotonic() - self._used_at >= self._settings.idle_seconds
+            if idle and self.loaded:
+                self._kept = self.status
+                self.note("was unloaded")
+
+    async def read(self) -> Battle:
+        """The battle, loaded if need be. It stays so until the caller next waits."""
+        async with self._queue:
+            await self._load()
+            return self.battle
+
+    async def _load(self) -> None:
+        if not self.loaded:
+            self._kept = await self._house.store.call(lambda database: Battle(database.load(self.id).entries))
+            self._used_at = time.monotonic()
+            self.note("was loaded")
+
+    def note(self, what: str) -> None:
+        _logger.info("Battle %s %s.", self.id, what, extra={"battle": self.id})
+
+    # The admin's requests
+
+    async def hand_over(self) -> wire.Invitation:
+        if life.GM not in self._tokens:
+            raise Refusal(f"{self.about.name} is played without a GM, so it cannot be handed to one.")
+        async with self._queue:
+            await self._load()
+            token = self._sources.token()
+            await self._house.store.alter(lambda database: database.set_token(self.id, life.GM, token))
+            self._replace_links({life.GM: token})
+            self._publish()
+            self.note("was handed to a new GM")
+            return next(each for each in self.invitations() if each.role in ("gm", "playing-gm"))
+
+    async def archive(self) -> None:
+        async with self._queue:
+            await self._house.store.alter(lambda database: database.set_status(self.id, "archived"))
+            self._closed, self._tokens = True, {}
+            self._set_alarm()
+            while self._audiences:
+                for peer in self._audiences.popitem()[1].peers:
+                    peer.dismiss(Refused(Code.BAD_LINK, "This battle has been archived by the server's admin."))
+            if self._announced and self._announced.clock:
+                # So that nobody is reminded of its deadline.
+                self._tell_listeners(replace(self._announced, clock=None))
+            self.note("was archived")
+
     # A socket's requests
 
     async def join(self, peer: Peer, request: wire.Join) -> Who:
@@ -86,6 +163,7 @@ class Room:
             holder = holder_of(self._tokens, request.token)
             if holder is None:
                 raise bad_link()
+            await self._load()
             who = self.battle.cast[holder]
             audience = self._audiences.get(holder)
             if audience is None:
@@ -106,6 +184,7 @@ class Room:
                 audience.peers.remove(peer)
                 if not audience.peers:
                     del self._audiences[who.id]
+                    self._used_at = time.monotonic()
                     self._publish()
 
     async def write(self, peer: Peer, who: Who, request: wire.Write) -> None:
@@ -170,7 +249,7 @@ class Room:
             await self._house.store.commit(Change(self.id, self.about.name, stored, entries, tokens, battle.over))
         except Exception:
             if len(battle.log) > stored:
-                self.battle = Battle(battle.log[:stored])
+                self._kept = Battle(battle.log[:stored])
             raise
         self._replace_links(tokens)
         self._set_alarm()
@@ -205,9 +284,10 @@ class Room:
                         send_to_all(audience.peers, wire.Said(line=life.chat_line(n, said)))
 
     def _announce(self) -> None:
-        if not self._settings.listeners:
-            return
-        status = life.status(self.battle, self.battle.cast[life.SPECTATOR])
+        if self._settings.listeners:
+            self._tell_listeners(self.status)
+
+    def _tell_listeners(self, status: wire.Status) -> None:
         if status != self._announced:
             self._announced = status
             for listener in self._settings.listeners:
@@ -217,12 +297,17 @@ class Room:
 
     async def _resolve_if_due(self) -> None:
         if self._due and self._due.at <= self._sources.now():
+            await self._load()
             await self._change(lambda clerk: None)
 
     def _set_alarm(self, not_before: float = 0.0) -> None:
         if self._cancel_alarm:
             self._cancel_alarm()
-        due = self._due = None if self._closed else life.next_due(self.battle, self._settings.bot_pace)
+        if self._closed:
+            self._due = None
+        elif self.loaded:
+            self._due = life.next_due(self.battle, self._settings.bot_pace)
+        due = self._due
         self._cancel_alarm = due and self._sources.wake_by(max(due.at, not_before), self._ring)
 
     def _ring(self) -> None:
@@ -234,7 +319,7 @@ class Room:
         async with self._queue:
             try:
                 await self._resolve_if_due()
-            except Refused:
+            except Refusal:
                 self._set_alarm(not_before=self._sources.now() + _SECONDS_TO_RETRY)
             else:
                 self._set_alarm()

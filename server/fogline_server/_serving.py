@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
+from functools import partial
 
 from websockets.asyncio.server import Server, ServerConnection, serve
 from websockets.typing import Subprotocol
@@ -16,10 +17,11 @@ from fogline_protocol import CODECS
 from fogline_rules.plain import Refusal
 from fogline_server._host import Host
 from fogline_server._http import battle_in, respond
+from fogline_server._office import Office
 from fogline_server._reach import address_of, checked_url, tunnel_to
 from fogline_server._room import House
 from fogline_server._settings import Settings
-from fogline_server._store import open_store
+from fogline_server._store import is_postgres, open_store
 from fogline_server._visit import Visit, largest_read
 from fogline_server._webhooks import Crier
 
@@ -38,20 +40,30 @@ _socket_logger.setLevel(logging.CRITICAL)
 async def serving(settings: Settings) -> AsyncIterator[Host]:
     """Serve every battle of a database for as long as the block lasts."""
     async with AsyncExitStack() as stack:
-        listener = stack.enter_context(_listen(settings.bind, settings.port))
-        port = listener.getsockname()[1]
+        # One that may have to stand by does not listen until it has the database, so that a proxy passes it over.
+        may_stand_by = is_postgres(settings.database or "")
+        listener = None if may_stand_by else stack.enter_context(_listen(settings.bind, settings.port))
         store = await stack.enter_async_context(open_store(settings.database))
+        listener = listener or stack.enter_context(_listen(settings.bind, settings.port))
+        port = listener.getsockname()[1]
         thinker = stack.enter_context(ThreadPoolExecutor(2, "fogline-thinker"))
         address = await _address(stack, settings, port)
         if settings.webhooks:
             crier = Crier(settings.webhooks, settings.sources)
             stack.callback(crier.close)
             settings = replace(settings, listeners=(*settings.listeners, crier))
-        host = Host(House(settings, store, thinker, address), port)
+        house = House(settings, store, thinker, address)
+        host = Host(house, port)
         await host.resume()
         stack.push_async_callback(host.close)
         stack.callback(asyncio.create_task(host.keep_alive()).cancel)
-        stack.push_async_callback(_stop, await _open_doors(host, settings, listener))
+        office = Office(house, host)
+        if settings.admin:
+            await office.open()
+            host.admin_link = str(office.link)
+        server = await _open_doors(house, host, office, listener)
+        stack.push_async_callback(_stop, server)
+        store.when_lost = partial(_hang_up, server)
         yield host
 
 
@@ -78,11 +90,13 @@ async def _address(stack: AsyncExitStack, settings: Settings, port: int) -> str:
     return address_of(settings.bind, port, secure=settings.tls is not None)
 
 
-def _open_doors(host: Host, settings: Settings, listener: socket.socket) -> Server:
+def _open_doors(house: House, host: Host, office: Office, listener: socket.socket) -> Server:
+    settings = house.settings
+
     async def visit(connection: ServerConnection) -> None:
         battle_id = connection.request and battle_in(connection.request)
         try:
-            await Visit(connection, settings.limits).run(host, battle_id or "")
+            await Visit(connection, settings.limits).run(host, office, battle_id or "")
         except Exception:
             logging.getLogger("fogline").exception("A connection to battle %s failed", battle_id)
             connection.transport.abort()
@@ -93,7 +107,7 @@ def _open_doors(host: Host, settings: Settings, listener: socket.socket) -> Serv
         ssl=settings.tls,
         backlog=_BACKLOG,
         subprotocols=[Subprotocol(name) for name in CODECS],
-        process_request=lambda _, request: respond(settings.site, request),
+        process_request=lambda _, request: respond(settings.site, request, healthy=house.store.healthy),
         compression="deflate" if settings.compress else None,
         server_header=None,
         open_timeout=max(_SECONDS_TO_OPEN, settings.limits.seconds_to_join),
@@ -101,6 +115,13 @@ def _open_doors(host: Host, settings: Settings, listener: socket.socket) -> Serv
         max_size=largest_read(settings.limits.message_bytes),
         logger=_socket_logger,
     )
+
+
+def _hang_up(server: Server) -> None:
+    """A write that was under way may or may not be stored. Left unanswered, it is sent again to the next host."""
+    server.close()
+    for connection in list(server.all_connections):
+        connection.transport.abort()
 
 
 async def _stop(server: Server) -> None:

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from fogline_protocol import TOKEN_LENGTH, About, Limits, Status
 
 DEFAULT_PORT = 8470
+DEFAULT_IDLE_SECONDS = 600
 
 Site = Mapping[str, tuple[bytes, Mapping[str, str]]]
 """The body and headers of each static file, by its path from the server's root. `/b/` is every battle's page."""
@@ -47,10 +48,10 @@ class Sources:
 class Settings:
     """`public_url` is what links start with, if not the address bound or, with `share`, that of a tunnel.
 
-    `bot_pace` is the seconds to a bots' turn.
+    `bot_pace` is the seconds to a bots' turn, and `idle_seconds` how long a battle that nobody has open stays loaded.
     """
 
-    database: str | None = None
+    database: str | None = field(default=None, repr=False)
     bind: str = "127.0.0.1"
     port: int = DEFAULT_PORT
     public_url: str | None = None
@@ -59,6 +60,8 @@ class Settings:
     webhooks: Sequence[str] = field(default=(), repr=False)
     limits: Limits = field(default_factory=Limits)
     compress: bool = False
+    admin: bool = False
+    idle_seconds: float = DEFAULT_IDLE_SECONDS
     bot_pace: float = 1.0
     site: Site = field(default_factory=dict)
     listeners: Sequence[Listener] = ()

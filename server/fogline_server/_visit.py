@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from contextlib import suppress
+from typing import NamedTuple
 
 from msgspec.structs import replace
 from websockets.asyncio.server import ServerConnection
@@ -16,6 +17,7 @@ from fogline_rules.plain import Refusal, printable
 from fogline_server._audience import Peer
 from fogline_server._battle import Who
 from fogline_server._host import Host
+from fogline_server._office import Office
 from fogline_server._room import Room
 
 _logger = logging.getLogger("fogline")
@@ -26,6 +28,11 @@ _EXPORT_PAGE_CHARACTERS = 200_000
 def largest_read(limit: int) -> int:
     """A message somewhat over its limit is read, to be refused by its id. One far over it closes the socket."""
     return 2 * limit
+
+
+class _InRoom(NamedTuple):
+    room: Room
+    who: Who
 
 
 class Visit:
@@ -40,16 +47,19 @@ class Visit:
         self._counted_at = time.monotonic()
         self._export: wire.ExportPage | None = None
 
-    async def run(self, host: Host, battle_id: str) -> None:
+    async def run(self, host: Host, office: Office, battle_id: str) -> None:
         with suppress(ConnectionClosed):
-            if joined := await self._join(host, battle_id):
+            if place := await self._join(host, office, battle_id):
                 try:
                     while not self._socket.transport.is_closing():
-                        await self._serve(await self._socket.recv(decode=False), *joined)
+                        await self._serve(await self._socket.recv(decode=False), place, battle_id)
                 finally:
-                    await joined[0].leave(self._peer, joined[1])
+                    if isinstance(place, Office):
+                        place.leave(self._peer)
+                    else:
+                        await place.room.leave(self._peer, place.who)
 
-    async def _join(self, host: Host, battle_id: str) -> tuple[Room, Who] | None:
+    async def _join(self, host: Host, office: Office, battle_id: str) -> _InRoom | Office | None:
         re = 0
         try:
             async with asyncio.timeout(self._limits.seconds_to_join):
@@ -57,6 +67,10 @@ class Visit:
             re = request.id
             if not isinstance(request, wire.Join):
                 raise Refused(Code.BAD_LINK, "The first request must be `join`, with the token of a link.")
+            if battle_id == wire.ADMIN:
+                office.join(self._peer, request)
+                self._allow_files()
+                return office
             room = await host.find(battle_id, request.token)
             who = await room.join(self._peer, request)
         except TimeoutError:
@@ -67,12 +81,15 @@ class Visit:
             await self._socket.wait_closed()
         else:
             if who.role == "gm":
-                self._most_bytes = max(self._most_bytes, self._limits.gm_message_bytes)
-                self._socket.protocol.max_message_size = largest_read(self._most_bytes)
-            return room, who
+                self._allow_files()
+            return _InRoom(room, who)
         return None
 
-    async def _serve(self, frame: bytes, room: Room, who: Who) -> None:
+    def _allow_files(self) -> None:
+        self._most_bytes = max(self._most_bytes, self._limits.gm_message_bytes)
+        self._socket.protocol.max_message_size = largest_read(self._most_bytes)
+
+    async def _serve(self, frame: bytes, place: _InRoom | Office, battle_id: str) -> None:
         re, in_time = 0, self._spend()
         try:
             request = self._peer.codec.decode_request(frame)
@@ -84,11 +101,11 @@ class Visit:
                 raise Refused(
                     Code.LIMIT, f"That is over the limit of {self._most_bytes:,} bytes a message. Shorten it."
                 )
-            self._peer.send(replace(await self._answer(request, room, who), re=re))
+            self._peer.send(replace(await self._answer(request, place), re=re))
         except Refusal as refusal:
             self._peer.refuse(_coded(refusal), refusal.re if isinstance(refusal, Unreadable) else re)
         except Exception:
-            _logger.exception("A request failed in battle %s", room.id)
+            _logger.exception("A request failed in battle %s", battle_id)
             self._peer.refuse(Refused(Code.INTERNAL, "The server failed at that. Its log tells the host why."), re)
 
     def _spend(self) -> bool:
@@ -100,7 +117,10 @@ class Visit:
             self._socket.transport.abort()
         return self._allowance >= 0
 
-    async def _answer(self, request: Request[Answer], room: Room, who: Who) -> Answer:
+    async def _answer(self, request: Request[Answer], place: _InRoom | Office) -> Answer:
+        if isinstance(place, Office):
+            return await place.answer(self._peer, request)
+        room, who = place
         if isinstance(request, wire.Write):
             await room.write(self._peer, who, request)
             return wire.Done()

@@ -44,6 +44,11 @@ TABLE = [
     (wire.PlayFlashPoint(template="none of that name"), {"gm"}, set()),
     (wire.AskProposal(), {"gm"}, set()),
     (wire.SettleFlashPoint(edits=()), {"gm"}, set()),
+    (wire.ListBattles(), {"admin"}, {"admin"}),
+    (wire.StartBattle(scenario="none of that name"), {"admin"}, {"admin"}),
+    (wire.HandOver(battle="none"), {"admin"}, {"admin"}),
+    (wire.Archive(battle="none"), {"admin"}, {"admin"}),
+    (wire.ReplaceAdminLink(), {"admin"}, {"admin"}),
     (wire.End(), {"gm"}, set()),
 ]
 
@@ -71,6 +76,19 @@ async def test_each_role_may_send_just_what_the_table_says(tmp_path, role, over)
                 assert len(night.room.battle.log) == stored
             assert code != Code.INTERNAL
             assert (code not in (Code.FORBIDDEN, Code.OVER)) == (type_of(type(request)) in allowed), request
+
+
+async def test_the_admin_may_send_just_what_the_table_says(tmp_path):
+    async with hosted(tmp_path, settings={"admin": True}) as night:
+        admin = await night.join(night.host.admin_link)
+        for request, roles, _ in TABLE:
+            code = None
+            try:
+                await admin.ask(request)
+            except wire.Refused as refusal:
+                code = refusal.code
+            assert code in ((None, Code.REFUSED) if "admin" in roles else (Code.FORBIDDEN,)), request
+        assert len(night.room.battle.log) == 1
 
 
 async def test_only_the_gm_can_name_another_seat_or_look_through_other_eyes_before_the_end(tmp_path):

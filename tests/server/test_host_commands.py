@@ -4,21 +4,21 @@ import json
 
 import pytest
 
-from fogline_server import _host_commands
+from fogline_server._host import Host
 from fogline_server._main import run
 from tests.hosts import DUEL, DUEL_UNITS, PARTNERS, hosted, scenario_of
 
 
 @pytest.fixture
 def fogline(tmp_path, monkeypatch, capsys):
-    async def stop_at_once():
+    async def stop_at_once(_):
         pass
 
     def call(*arguments):
         status = run(arguments)
         return status, *capsys.readouterr()
 
-    monkeypatch.setattr(_host_commands, "_until_stopped", stop_at_once)
+    monkeypatch.setattr(Host, "until_lost", stop_at_once)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("FOGLINE_DB", str(tmp_path / "new folder" / "battles.db"))
     monkeypatch.setenv("FOGLINE_PORT", "0")

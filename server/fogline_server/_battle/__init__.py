@@ -5,7 +5,7 @@ To replay a log, make `Battle(entries[:1])` and `apply` the others in turn. Befo
 """
 
 from fogline_server._battle import _entries as log
-from fogline_server._battle._access import permit
+from fogline_server._battle._access import permit, permit_admin
 from fogline_server._battle._acts import act
 from fogline_server._battle._clerk import Clerk, Due, next_due
 from fogline_server._battle._clock import GRACE
@@ -50,6 +50,7 @@ __all__ = [
     "log",
     "next_due",
     "permit",
+    "permit_admin",
     "prepare",
     "prepare_bot_sheet",
     "prepare_export",

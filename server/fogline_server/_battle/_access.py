@@ -1,7 +1,7 @@
 """Who may ask for what. A request with no row here is refused to everyone."""
 
 from functools import cache
-from typing import get_args
+from typing import Literal, get_args
 
 import fogline_protocol as wire
 from fogline_protocol import Answer, Code, Refused, Request, Role, type_of
@@ -15,7 +15,10 @@ _EITHER_GM: frozenset[Role] = frozenset({"playing-gm", "gm"})
 _REFEREE: frozenset[Role] = frozenset({"gm"})
 _NOBODY: frozenset[Role] = frozenset()
 
-_MAY: dict[type[Request[Answer]], tuple[frozenset[Role], frozenset[Role]]] = {
+_Holders = frozenset[Role | Literal["admin"]]
+_ADMIN: _Holders = frozenset({"admin"})
+
+_MAY: dict[type[Request[Answer]], tuple[_Holders, _Holders]] = {
     # request: (while the battle lasts, once it is over)
     wire.Join: (_NOBODY, _NOBODY),
     wire.History: (_ANYONE, _ANYONE),
@@ -47,6 +50,11 @@ _MAY: dict[type[Request[Answer]], tuple[frozenset[Role], frozenset[Role]]] = {
     wire.PlayFlashPoint: (_REFEREE, _NOBODY),
     wire.AskProposal: (_REFEREE, _NOBODY),
     wire.SettleFlashPoint: (_REFEREE, _NOBODY),
+    wire.ListBattles: (_ADMIN, _ADMIN),
+    wire.StartBattle: (_ADMIN, _ADMIN),
+    wire.HandOver: (_ADMIN, _ADMIN),
+    wire.Archive: (_ADMIN, _ADMIN),
+    wire.ReplaceAdminLink: (_ADMIN, _ADMIN),
 }
 
 _WHY_NOT: dict[Role, str] = {
@@ -68,10 +76,17 @@ def permit(battle: Battle, who: Who, request: Request[Answer]) -> None:
         raise Refused(Code.OVER, "The battle is over, and that is final.")
     if who.role in after:
         raise Refused(Code.FORBIDDEN, "That is a secret until the battle is over.")
+    if during == _ADMIN:
+        raise Refused(Code.FORBIDDEN, "Only the server's admin link can do that.")
     if not during:
         raise Refused(Code.FORBIDDEN, f"No link can send `{type_of(type(request))}` now.")
     read_only = f"This is a {who.role} link, which is read-only. To take part, ask the GM for a player's link."
     raise Refused(Code.FORBIDDEN, _WHY_NOT.get(who.role, read_only))
+
+
+def permit_admin(request: Request[Answer]) -> None:
+    if "admin" not in _MAY.get(type(request), (_NOBODY, _NOBODY))[0]:
+        raise Refused(Code.FORBIDDEN, "The admin link has no part in any battle. Use one of that battle's links.")
 
 
 def acting_chair(battle: Battle, who: Who, named: str | None) -> Chair:

@@ -1,5 +1,6 @@
 """Reading and writing the tables. Every call blocks, and all are made on one thread."""
 
+import threading
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -8,12 +9,13 @@ from typing import NamedTuple
 
 import msgspec
 from platformdirs import user_data_path
-from sqlalchemy import Connection, insert, update
+from sqlalchemy import BigInteger, Connection, Update, insert, literal, update
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session, col, select
 
 from fogline_rules.plain import Refusal
 from fogline_server._battle import LOG_VERSION, Entry, decode_entry, encode_entry
+from fogline_server._store import _postgres
 from fogline_server._store._sqlite import damaged, open_sqlite
 from fogline_server._store._tables import BattleRow, EntryRow, HostRow, LinkRow
 
@@ -29,6 +31,14 @@ class Change(NamedTuple):
     entries: Sequence[Entry]
     tokens: dict[str, str]
     over: bool
+    key: str | None = None
+
+
+class Heading(NamedTuple):
+    id: str
+    name: str
+    status: str
+    started: float
 
 
 class Saved(NamedTuple):
@@ -47,6 +57,15 @@ class Database:
         self._connection = connection
         self.name = name
 
+    @property
+    def lost(self) -> bool:
+        """Whether the connection has gone. That is for good, and another host may have the battles by now."""
+        return self._connection.invalidated
+
+    def ping(self) -> None:
+        with self._connection.begin():
+            self._connection.exec_driver_sql("SELECT 1")
+
     def write(self, changes: Sequence[Change]) -> None:
         """All of them in one commit, or none."""
         rows = [
@@ -64,17 +83,36 @@ class Database:
         execute, status = self._connection.execute, "over" if change.over else "playing"
         if change.sequence == 0:
             started = change.entries[-1].time
-            execute(insert(BattleRow).values(id=change.battle, name=change.name, status=status, started=started))
+            row = {"id": change.battle, "name": change.name, "status": status, "started": started, "key": change.key}
+            execute(insert(BattleRow), row)
             links = [{"battle": change.battle, "holder": who, "token": token} for who, token in change.tokens.items()]
             execute(insert(LinkRow), links)
             return
-        execute(update(BattleRow).where(col(BattleRow.id) == change.battle).values(status=status))
+        execute(_set_status(change.battle, status))
         for holder, token in change.tokens.items():
-            execute(update(LinkRow).filter_by(battle=change.battle, holder=holder).values(token=token))
+            execute(_set_token(change.battle, holder, token))
+
+    def set_status(self, battle: str, status: str) -> None:
+        self._commit(_set_status(battle, status))
+
+    def set_token(self, battle: str, holder: str, token: str) -> None:
+        self._commit(_set_token(battle, holder, token))
+
+    def set_admin_token(self, token: str) -> None:
+        self._commit(update(HostRow).values(admin_token=token))
+
+    def _commit(self, statement: Update) -> None:
+        with self._connection.begin():
+            self._connection.execute(statement)
 
     def mark_alive(self, run: LastRun) -> None:
-        with Session(self._connection) as session, session.begin():
-            session.merge(HostRow(address=run.address, alive_at=run.alive_at))
+        with self._connection.begin():
+            if not self._connection.execute(update(HostRow).values(run._asdict())).rowcount:
+                self._connection.execute(insert(HostRow).values(id=1, **run._asdict()))
+
+    def admin_token(self) -> str | None:
+        with self._reading() as session:
+            return session.exec(select(HostRow.admin_token)).first()
 
     def last_run(self) -> LastRun:
         with self._reading() as session:
@@ -86,6 +124,24 @@ class Database:
         query = select(BattleRow.id).where(col(BattleRow.status).in_(statuses)).order_by(col(BattleRow.started))
         with self._reading() as session:
             return list(session.exec(query))
+
+    def headings(self, *statuses: str, offset: int = 0, most: int | None = None) -> list[Heading]:
+        """Of the battles with these statuses, or of all. Those being played come first, and then the newest."""
+        query = select(BattleRow.id, BattleRow.name, BattleRow.status, BattleRow.started)
+        if statuses:
+            query = query.where(col(BattleRow.status).in_(statuses))
+        query = query.order_by(col(BattleRow.status).desc(), col(BattleRow.started).desc(), col(BattleRow.id))
+        with self._reading() as session:
+            return list(map(Heading._make, session.exec(query.offset(literal(offset, BigInteger)).limit(most))))
+
+    def status(self, battle: str) -> str | None:
+        with self._reading() as session:
+            return session.exec(select(BattleRow.status).where(BattleRow.id == battle)).first()
+
+    def started_by(self, key: str) -> str | None:
+        """The id of the battle that the request with this key started."""
+        with self._reading() as session:
+            return session.exec(select(BattleRow.id).where(BattleRow.key == key)).first()
 
     def tokens(self, battle: str) -> dict[str, str]:
         with self._reading() as session:
@@ -113,15 +169,35 @@ class Database:
             with Session(self._connection) as session:
                 yield session
         except (DBAPIError, TypeError, msgspec.DecodeError):
-            raise damaged(self.name) from None
+            raise (_postgres.lost() if self.lost else damaged(self.name)) from None
+
+
+def _set_status(battle: str, status: str) -> Update:
+    return update(BattleRow).filter_by(id=battle).values(status=status)
+
+
+def _set_token(battle: str, holder: str, token: str) -> Update:
+    return update(LinkRow).filter_by(battle=battle, holder=holder).values(token=token)
+
+
+def sqlite_path(place: str | None) -> Path:
+    if not place:
+        return user_data_path("fogline", appauthor=False) / "battles.db"
+    if "://" in place and not place.startswith("sqlite:///"):
+        raise Refusal("Give --db the path of a SQLite file, or a URL that starts with sqlite:/// or postgresql://.")
+    return Path(place.removeprefix("sqlite:///")).expanduser()
 
 
 @contextmanager
-def open_database(place: str | None, *, hosting: bool) -> Iterator[Database]:
-    """`place` is a path or a URL. By default it is a file in the user's data folder."""
-    if place and "://" in place and not place.startswith("sqlite:///"):
-        raise Refusal("Give --db the path of a SQLite file, or a sqlite:/// URL.")
-    default = user_data_path("fogline", appauthor=False) / "battles.db"
-    path = Path(place.removeprefix("sqlite:///")).expanduser() if place else default
-    with open_sqlite(path, hosting=hosting) as connection:
-        yield Database(connection, str(path))
+def open_database(place: str | None, *, hosting: bool, give_up: threading.Event | None = None) -> Iterator[Database]:
+    """`place` is a path or a URL. By default it is a file in the user's data folder.
+
+    A second host is refused a file, and waits for PostgreSQL until it is free or `give_up` is set.
+    """
+    if place and _postgres.is_postgres(place):
+        with _postgres.open_postgres(place, hosting=hosting, give_up=give_up or threading.Event()) as connection:
+            yield Database(connection, _postgres.NAME)
+    else:
+        path = sqlite_path(place)
+        with open_sqlite(path, hosting=hosting) as connection:
+            yield Database(connection, str(path))

@@ -2,43 +2,88 @@
 
 import asyncio
 import logging
+import threading
+import time
 from collections.abc import AsyncIterator, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager, suppress
 from functools import partial
 from typing import TypeVar
 
 from sqlalchemy.exc import DBAPIError
 
 from fogline_protocol import Code, Refused
+from fogline_rules.plain import Refusal
 from fogline_server._store._database import Change, Database, LastRun, open_database
+from fogline_server._store._postgres import lost
 
 _logger = logging.getLogger("fogline")
 _Result = TypeVar("_Result")
 
+_SECONDS_BETWEEN_PINGS = 5.0
+_SECONDS_TO_ANSWER = 30.0
+
 
 class Store:
+    """`when_lost` is called if the database is lost for good, before any caller hears that its own call failed."""
+
     def __init__(self, database: Database, thread: ThreadPoolExecutor) -> None:
         self._database = database
         self._thread = thread
         self._waiting: list[tuple[Change, asyncio.Future[str | None]]] = []
         self._writer: asyncio.Task[None] | None = None
+        self._refusing = False
+        self._answered_at = time.monotonic()
+        self._lost = asyncio.Event()
+        self.when_lost: Callable[[], None] = lambda: None
+
+    @property
+    def healthy(self) -> bool:
+        """Whether the database answers, and took the last write."""
+        return not self._refusing and time.monotonic() - self._answered_at < _SECONDS_TO_ANSWER
+
+    async def until_lost(self) -> None:
+        """It only ever raises the refusal that says so."""
+        await self._lost.wait()
+        raise lost()
+
+    async def keep_in_touch(self) -> None:
+        """PostgreSQL takes the lock from a host that falls silent, and only a call shows that it has."""
+        while True:
+            await asyncio.sleep(_SECONDS_BETWEEN_PINGS)
+            with suppress(DBAPIError, Refusal):
+                await self.call(Database.ping)
+                self._answered_at = time.monotonic()
 
     async def call(self, work: Callable[[Database], _Result]) -> _Result:
-        return await asyncio.get_running_loop().run_in_executor(self._thread, work, self._database)
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._thread, work, self._database)
+        finally:
+            if self._database.lost and not self._lost.is_set():
+                self._lost.set()
+                self.when_lost()
 
     async def commit(self, change: Change) -> None:
         """Returns once the change is on the disk. Those that come while one commit is under way share the next."""
         stored: asyncio.Future[str | None] = asyncio.get_running_loop().create_future()
         self._waiting.append((change, stored))
         self._writer = self._writer or asyncio.create_task(self._write_all())
-        if fault := await asyncio.shield(stored):
+        self._check(await asyncio.shield(stored))
+
+    async def alter(self, write: Callable[[Database], None]) -> None:
+        """Store something other than a battle's log."""
+        self._check(await self.call(lambda database: _fault_of(partial(write, database))))
+
+    def _check(self, fault: str | None) -> None:
+        self._refusing = fault is not None
+        if fault:
             message = f"The server could not save that ({fault}), so nothing was done. Tell its host, and try again."
             raise Refused(Code.NOT_STORED, message)
 
     async def mark_alive(self, run: LastRun) -> None:
         """If this fails, a restart only gives the players more time."""
-        await self.call(lambda database: _fault_of(partial(database.mark_alive, run)))
+        with suppress(Refused):
+            await self.alter(lambda database: database.mark_alive(run))
 
     async def _write_all(self) -> None:
         while self._waiting:
@@ -65,6 +110,8 @@ def _fault_of(write: Callable[[], None]) -> str | None:
         reason = str(fault.orig).partition("\n")[0] or "a fault of its database"
         _logger.error("The database refused a write: %s", reason)
         return reason
+    except Refusal:
+        return "it has lost its database"
     except Exception:
         _logger.exception("A write to the database failed")
         return "a fault of its own"
@@ -73,12 +120,16 @@ def _fault_of(write: Callable[[], None]) -> str | None:
 
 @asynccontextmanager
 async def open_store(place: str | None) -> AsyncIterator[Store]:
-    loop, stack = asyncio.get_running_loop(), ExitStack()
+    loop, stack, give_up = asyncio.get_running_loop(), ExitStack(), threading.Event()
     with ThreadPoolExecutor(1, "fogline-store") as thread:
         try:
             database = await loop.run_in_executor(
-                thread, lambda: stack.enter_context(open_database(place, hosting=True))
+                thread, lambda: stack.enter_context(open_database(place, hosting=True, give_up=give_up))
             )
-            yield Store(database, thread)
+            store = Store(database, thread)
+            with ExitStack() as tasks:
+                tasks.callback(asyncio.create_task(store.keep_in_touch()).cancel)
+                yield store
         finally:
+            give_up.set()
             await loop.run_in_executor(thread, stack.close)

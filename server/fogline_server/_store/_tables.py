@@ -10,7 +10,10 @@ VERSION_TABLE = "fogline_version"
 
 
 class BattleRow(SQLModel, table=True):
-    """What is needed to list battles without reading their logs. `status` is `playing` or `over`."""
+    """What is needed to list battles without reading their logs. `status` is `playing`, `over` or `archived`.
+
+    `key` is that of the admin's request that started it.
+    """
 
     __tablename__ = "battle"
 
@@ -18,6 +21,7 @@ class BattleRow(SQLModel, table=True):
     name: str = Field(sa_type=Text)
     status: str = Field(index=True, sa_type=Text)
     started: float = Field(sa_type=Double)
+    key: str | None = Field(default=None, index=True, sa_type=Text)
 
 
 class EntryRow(SQLModel, table=True):
@@ -43,10 +47,11 @@ class LinkRow(SQLModel, table=True):
 
 
 class HostRow(SQLModel, table=True):
-    """The one row of the server: where its links point, and when it was last known to be running."""
+    """The one row of the server: where its links point, when it was last known to be running, and its admin's token."""
 
     __tablename__ = "host"
 
     id: int = Field(default=1, primary_key=True)
     address: str = Field(sa_type=Text)
     alive_at: float = Field(sa_type=Double)
+    admin_token: str | None = Field(default=None, sa_type=Text)

@@ -11,7 +11,14 @@ from fogline_rules.core._movement import March, march, tell_march
 from fogline_rules.core._objectives import Aim
 from fogline_rules.core._orders import Hold, Line, Order, Sheet
 from fogline_rules.core._position import Position
-from fogline_rules.core._reading import dump_scenario, files_beside, load_scenario, read_scenario, restore_scenario
+from fogline_rules.core._reading import (
+    bundled_scenario,
+    dump_scenario,
+    files_beside,
+    load_scenario,
+    read_scenario,
+    restore_scenario,
+)
 from fogline_rules.core._registry import bundled_scenarios, find_ruleset, rulesets
 from fogline_rules.core._report import Eye
 from fogline_rules.core._routes import Gait, Route, Router, within
@@ -84,6 +91,7 @@ __all__ = [
     "Turn",
     "Unit",
     "Word",
+    "bundled_scenario",
     "bundled_scenarios",
     "check_fixed_dice",
     "disembark",

@@ -38,6 +38,14 @@ def load_scenario(name_or_path: str) -> Scenario:
     return read_scenario(data, name_or_path, files_beside(path))
 
 
+def bundled_scenario(name: str) -> Scenario:
+    """Unlike `load_scenario`, this never takes the name for a path."""
+    bundled = bundled_files()
+    if name.lower() not in bundled:
+        raise Refusal(f"{shown(name)} is not a bundled scenario. There are {', '.join(bundled)}.")
+    return read_scenario(bundled[name.lower()][1].read_bytes(), name)
+
+
 def files_beside(scenario: Path) -> Beside:
     """A reader of the files in and under a scenario's folder, and of no others: a scenario may be a stranger's."""
     return partial(_read_within, scenario.parent)

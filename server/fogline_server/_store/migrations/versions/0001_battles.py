@@ -14,6 +14,7 @@ def upgrade() -> None:
         sa.Column("name", sa.Text, nullable=False),
         sa.Column("status", sa.Text, nullable=False, index=True),
         sa.Column("started", sa.Double, nullable=False),
+        sa.Column("key", sa.Text, index=True),
     )
     op.create_table(
         "entry",
@@ -34,4 +35,5 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer, primary_key=True),
         sa.Column("address", sa.Text, nullable=False),
         sa.Column("alive_at", sa.Double, nullable=False),
+        sa.Column("admin_token", sa.Text),
     )

@@ -1,0 +1,56 @@
+"""`fogline links` and `fogline backup`, which read a database whether or not it is being served."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fogline_protocol import ADMIN, Link
+from fogline_rules.plain import Refusal, printable
+from fogline_server._battle import Battle, invitations
+from fogline_server._host_options import Db, Qr
+from fogline_server._invitations import Listing, print_listings
+from fogline_server._output import AsJson, print_json
+from fogline_server._store import back_up, open_database
+
+
+def links(
+    db: Db = None,
+    finished: Annotated[bool, typer.Option("--all", help="Finished battles too.")] = False,
+    admin: Annotated[bool, typer.Option("--admin", help="Print the admin link, and no other.")] = False,
+    qr: Qr = False,
+    as_json: AsJson = False,
+) -> None:
+    """Print the links of the unfinished battles in a database, whether or not it is being served."""
+    listings = []
+    with open_database(db, hosting=False) as database:
+        address = database.last_run().address
+        if admin:
+            return _print_admin_link(address, database.admin_token(), as_json)
+        for saved in map(database.load, database.battles("playing", *(["over"] if finished else []))):
+            battle = Battle(saved.entries)
+            by_holder = {holder: str(Link(address, saved.id, token)) for holder, token in saved.tokens.items()}
+            listings.append(Listing.of(saved.id, battle, invitations(battle, None, by_holder)))
+    return print_listings(listings, as_json=as_json, qr=qr)
+
+
+def _print_admin_link(address: str, token: str | None, as_json: bool) -> None:
+    if token is None:
+        raise Refusal("This database has no admin link. `fogline host --admin` issues one.")
+    link = str(Link(address, ADMIN, token))
+    print_json({"admin": link}) if as_json else print(link)
+
+
+def backup(
+    file: Annotated[Path, typer.Argument(help="Where the copy goes.")],
+    db: Db = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace a file of that name.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Copy a SQLite database safely, even while it is being served."""
+    battles = back_up(db, file, overwrite=force)
+    if as_json:
+        print_json({"file": printable(str(file)), "battles": battles})
+    else:
+        counted = f"{battles} battle{'' if battles == 1 else 's'}"
+        print(printable(f"Copied {counted} to {file}. It holds every link and seed, so keep it private."))

@@ -1,0 +1,136 @@
+"""What the admin link opens: the list of a server's battles, and nothing of what is in them."""
+
+import asyncio
+import logging
+import unicodedata
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+import fogline_protocol as wire
+from fogline_protocol import ADMIN, Answer, Code, Link, Refused, Request
+from fogline_rules.core import Scenario, bundled_scenario, bundled_scenarios, read_scenario
+from fogline_rules.plain import Refusal
+from fogline_server._audience import Peer
+from fogline_server._battle import Battle, Entry, Terms, is_export, permit_admin, read_record
+from fogline_server._host import Host
+from fogline_server._room import House, Room, bad_link, holder_of
+from fogline_server._store import Database, Heading
+
+_logger = logging.getLogger("fogline")
+_BATTLES_A_PAGE = 200
+_REPLACED = "There is a new admin link, and this one is dead. On the server, `fogline links --admin` prints it."
+
+
+class Office:
+    """Until it is opened it has no link, and admits nobody."""
+
+    def __init__(self, house: House, host: Host) -> None:
+        self.link: Link | None = None
+        self._house = house
+        self._host = host
+        self._peers: set[Peer] = set()
+        self._queue = asyncio.Lock()
+
+    async def open(self) -> None:
+        token = await self._house.store.call(Database.admin_token)
+        self.link = Link(self._house.address, ADMIN, token) if token else await self._new_link()
+
+    def join(self, peer: Peer, request: wire.Join) -> None:
+        if not self.link or not holder_of({ADMIN: self.link.token}, request.token):
+            raise bad_link()
+        self._peers.add(peer)
+        peer.send(wire.AdminWelcome(re=request.id, limits=self._house.settings.limits, bundled=bundled_scenarios()))
+
+    def leave(self, peer: Peer) -> None:
+        self._peers.discard(peer)
+
+    async def answer(self, peer: Peer, request: Request[Answer]) -> Answer:
+        permit_admin(request)
+        async with self._queue:
+            if peer not in self._peers:
+                raise Refused(Code.REPLACED, _REPLACED)
+            match request:
+                case wire.ListBattles():
+                    return await self._list(request)
+                case wire.StartBattle():
+                    return await self._start(request)
+                case wire.HandOver():
+                    room = await self._host.room_of(request.battle)
+                    return _handed(room, [await room.hand_over()])
+                case wire.Archive():
+                    await (self._host.bring_back if request.undo else self._host.archive)(request.battle)
+                    return wire.Done()
+                case _:
+                    return await self._replace_link(peer)
+
+    async def _list(self, request: wire.ListBattles) -> wire.BattleList:
+        statuses = ("archived",) if request.archived else ("playing", "over")
+        page = await self._house.store.call(
+            lambda database: database.headings(*statuses, offset=request.offset, most=_BATTLES_A_PAGE + 1)
+        )
+        more = request.offset + _BATTLES_A_PAGE if len(page) > _BATTLES_A_PAGE else None
+        return wire.BattleList(battles=tuple(map(self._listed, page[:_BATTLES_A_PAGE])), next=more)
+
+    def _listed(self, heading: Heading) -> wire.ListedBattle:
+        room = self._host.rooms.get(heading.id) if heading.status == "playing" else None
+        turn = room.status.moment.turn if room else None
+        return wire.ListedBattle(heading.id, heading.name, heading.status, heading.started, turn)
+
+    async def _start(self, request: wire.StartBattle) -> wire.Handed:
+        started = await self._house.store.call(lambda database: database.started_by(request.key))
+        if started:
+            room = await self._host.room_of(started)
+        else:
+            room = await self._host.admit(await asyncio.to_thread(self._prepare, request), request.key)
+        await room.read()
+        # A GM who sees all hands out the other links. No other kind can.
+        alone = room.about.gm == "referee"
+        return _handed(room, [each for each in room.invitations() if each.role == "gm" or not alone])
+
+    def _prepare(self, request: wire.StartBattle) -> Battle:
+        terms = Terms(
+            bots=request.bots,
+            deadline=request.deadline,
+            paused=request.paused,
+            gm_plays=request.gm_plays,
+            gallery_delay=request.gallery_delay,
+        )
+        return self._host.prepare(_source(request), terms)
+
+    async def _replace_link(self, asker: Peer) -> wire.AdminLink:
+        self.link = await self._new_link()
+        for peer in self._peers - {asker}:
+            peer.dismiss(Refused(Code.REPLACED, _REPLACED))
+        self._peers &= {asker}
+        return wire.AdminLink(link=str(self.link))
+
+    async def _new_link(self) -> Link:
+        token = self._house.settings.sources.token()
+        await self._house.store.alter(lambda database: database.set_admin_token(token))
+        _logger.info("A new admin link was issued.")
+        return Link(self._house.address, ADMIN, token)
+
+
+def _handed(room: Room, invitations: Sequence[wire.Invitation]) -> wire.Handed:
+    return wire.Handed(battle=room.id, name=room.about.name, invitations=tuple(invitations))
+
+
+def _source(request: wire.StartBattle) -> Scenario | Sequence[Entry]:
+    """Only what came in the request is read, and never a file of the server's."""
+    if request.file is None:
+        return bundled_scenario(request.scenario)
+    if is_export(request.file):
+        return read_record(request.file, request.scenario).entries
+    return read_scenario(request.file, request.scenario, partial(_roster, request.rosters))
+
+
+def _roster(uploaded: Mapping[str, bytes], name: str) -> bytes:
+    by_name = {_bare(path): data for path, data in uploaded.items()}
+    if _bare(name) not in by_name:
+        raise Refusal(f"The roster `{name[:80]}` did not come with the scenario. Upload the two together.")
+    return by_name[_bare(name)]
+
+
+def _bare(path: str) -> str:
+    """A browser tells a file's name, and not its folder."""
+    return unicodedata.normalize("NFC", path).replace("\\", "/").rpartition("/")[2].casefold()
