@@ -27,6 +27,7 @@ _AN_INCH_NEARER = 0.04
 _AN_INCH_NEARER_IN_HASTE = 0.4
 _ON_AN_OBJECTIVE = 0.25
 _IN_COVER = 0.06
+_STAYING = 0.015
 _WORTH_A_RALLY = 0.3
 
 
@@ -112,16 +113,17 @@ class Commander:
     def _fly(self, rocket: Formation) -> Iterator[str]:
         goal = self._goals[rocket.id]
         pads = self._grid.square(self._grid.first(goal.cells), _LANDING_RADIUS) & self._intel.free() & ~self._claimed
+        others = [unit for unit in self._intel.friends if unit.move]
+        # One that is damaged and empty is kept safe, to drop on an objective in the last turn.
+        spared = bool(others) and rocket.stands < len(rocket.card.stands) and not self._loads[rocket.id]
         if rocket.at is None:
-            # A loaded rocket waits for the rest of the army to draw the enemy's fire.
-            others = [unit for unit in self._intel.friends if unit.move]
-            if pads and (self._turns_left < 4 or not others or any(goal.away(u.cell) < 10 for u in others)):
-                yield f"{rocket.id} land {self._take(rocket, self._best(rocket, pads)[1])}"
-        elif (
-            pads
-            and self._turns_left > 1
-            and goal.away(rocket.at) > (0 if self._turns_left == 2 else 2 * _LANDING_RADIUS)
-        ):
+            supported = not others or any(goal.away(unit.cell) < 2 * _LANDING_RADIUS for unit in others)
+            if pads and (self._turns_left == 1 or (not spared and (supported or self._turns_left < 4))):
+                last = pads & goal.cells if self._turns_left == 1 else 0
+                yield f"{rocket.id} land {self._take(rocket, self._best(rocket, last or pads, fires=False)[1])}"
+            return
+        astray = goal.away(rocket.at) > (0 if self._turns_left == 2 else 2 * _LANDING_RADIUS)
+        if pads and self._turns_left > 1 and (astray or (spared and self._threatened(rocket.at))):
             yield f"{rocket.id} lift"
         else:
             self._take(rocket, rocket.at)
@@ -160,7 +162,7 @@ class Commander:
         self._ends[unit.id] = cell
         return cell
 
-    def _best(self, unit: Formation, cells: int) -> tuple[float, Cell]:
+    def _best(self, unit: Formation, cells: int, fires: bool = True) -> tuple[float, Cell]:
         """The best of some cells for a formation, and its score."""
         grid, goal = self._grid, self._goals[unit.id]
         duels = self._duels(unit, unit.at or grid.first(cells))
@@ -177,8 +179,8 @@ class Commander:
                     taken += clear * duel.taken[length]
             covered = bool(self._cover & bit)
             exposure = (1 / 2 if covered else 2 / 3) / max(1, len(duels)) ** 0.5
-            score = dealt - _CAUTION * exposure * taken + _IN_COVER * covered - pull * goal.away(cell)
-            score += _ON_AN_OBJECTIVE * bool(goal.points and goal.cells & bit)
+            score = fires * dealt - _CAUTION * exposure * taken + _IN_COVER * covered - pull * goal.away(cell)
+            score += _ON_AN_OBJECTIVE * bool(goal.points and goal.cells & bit) + _STAYING * (cell == unit.at)
             scored.append((score + 0.01 * self._random.random(), cell))
         return max(scored)
 

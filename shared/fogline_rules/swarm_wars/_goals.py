@@ -13,8 +13,8 @@ from fogline_rules.swarm_wars._formations import Formation, SwarmIntel
 _UNREACHABLE = 1000
 _TURNS_TO_SCOUT_ONE_WAY = 4
 # A formation would rather walk this many inches farther than be one more at an objective of one point.
-_CROWDING = 5
-_DECISIVE_POINTS = 4
+_CROWDING = 10
+_DECISIVE_POINTS = 6
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def goals_of(intel: SwarmIntel, random: Random) -> dict[str, Goal]:
             pace = 4 / unit.move if unit.move else 0
             costs = [pace * site.away(unit.at or start) + _CROWDING * sent[site.cells] / site.points for site in sites]
             goals[unit.id] = site = sites[costs.index(min(costs))]
-            sent[site.cells] += 2 * (unit.status in ("active", "reserve") and not unit.flees)
+            sent[site.cells] += unit.status in ("active", "reserve") and not unit.flees
     return goals
 
 

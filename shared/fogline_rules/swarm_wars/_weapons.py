@@ -28,7 +28,7 @@ class Weapon(Struct, frozen=True, omit_defaults=True):
 
     def __str__(self) -> str:
         hits = [f"{armour} {least}+" for armour in ARMOURS if (least := self.needs(armour))]
-        return f"range {self.range}: {', '.join(hits)}" if hits else "harms nothing"
+        return f"range {self.range} ({', '.join(hits)})" if hits else "harms nothing"
 
 
 STANDARD_WEAPONS = {
