@@ -19,12 +19,17 @@ pytestmark = pytest.mark.asyncio(loop_scope="session")
 MARKUP = "<img src=x onerror=alert(1)><i>é兵🐉</i>&amp;"
 
 
+async def draft_and_lose_the_server(visit, night):
+    board = await visit(night.link("red"))
+    await board.type_order("rifles dig-in; scouts dig-in")
+    await expect(board.seal_bar).to_contain_text("Draft saved")
+    await night.stop()
+    return board
+
+
 async def test_a_restart_in_mid_draft_is_shown_mends_itself_and_loses_nothing(visit, tmp_path):
     async with hosted_with_board(tmp_path) as night:
-        board = await visit(night.link("red"))
-        await board.type_order("rifles dig-in; scouts dig-in")
-        await expect(board.seal_bar).to_contain_text("Draft saved")
-        await night.stop()
+        board = await draft_and_lose_the_server(visit, night)
         await expect(board.page.locator(".banners")).to_contain_text("The connection is lost")
         await board.press("Drop rifles dig-in")
         await expect(board.seal_bar).to_contain_text("Draft not sent yet")
@@ -36,10 +41,7 @@ async def test_a_restart_in_mid_draft_is_shown_mends_itself_and_loses_nothing(vi
 
 async def test_a_draft_that_the_server_never_had_outlives_the_page(visit, tmp_path):
     async with hosted_with_board(tmp_path) as night:
-        board = await visit(night.link("red"))
-        await board.type_order("rifles dig-in; scouts dig-in")
-        await expect(board.seal_bar).to_contain_text("Draft saved")
-        await night.stop()
+        board = await draft_and_lose_the_server(visit, night)
         await board.press("Drop scouts dig-in")
         await board.page.goto("about:blank")
         await night.start()

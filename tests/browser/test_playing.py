@@ -7,6 +7,7 @@ from playwright.async_api import expect
 
 import fogline_protocol as wire
 from fogline_rules.core import rulesets
+from fogline_rules.plain import FixedDice
 from tests.browser.boards import PHONE, hosted_with_board
 from tests.hosts import DUEL_UNITS, PARTNERS, play, scenario_of
 
@@ -113,6 +114,33 @@ async def test_orders_can_be_given_typed_and_sealed_by_keys_alone(visit, tmp_pat
         await keys.press("Escape")
         await keys.press("s")
         await red.until(lambda known: known.desk.sealed == "scouts advance C3\nrifles attack foe-1")
+
+
+async def test_a_spread_enemy_shows_its_square_and_is_placed_by_a_line_of_the_sides_own(visit, tmp_path):
+    units = {"scouts": ("red", "C3", {"traits": ["recon"]}), "pikes": ("blue", "I3", {"sight": 1})}
+    async with hosted_with_board(tmp_path, scenario_of(units)) as night:
+        gm, red, blue = await night.join_all("gm", "red", "blue")
+        found = FixedDice({"d100": 1}, {"scouts": {"awareness": 90}})
+        await gm.ask(wire.FixDice(dice=found))
+        await play(red, blue, sheets=["scouts recon", "pikes advance G3"])
+        board = await visit(night.link("blue"))
+        await expect(board.page.locator(".spread")).to_have_count(1)
+        await board.choose("place", "foe-1")
+        await board.pick_lit("F4")
+        await board.press("Give this order")
+        await board.choose("pikes", "attack", "foe-1")
+        await board.press("Give this order")
+        await blue.until(lambda known: known.desk.draft == "place foe-1 F4\npikes attack foe-1")
+
+
+async def test_a_sheet_pasted_from_a_chat_goes_in_whole(visit, tmp_path):
+    async with hosted_with_board(tmp_path) as night:
+        board = await visit(night.link("red"), permissions=["clipboard-write"])
+        await board.page.get_by_label("Type an order").click()
+        pasted = "1. Rifles: dig in\n2. Scouts: Advance to D4."
+        await board.page.evaluate("text => navigator.clipboard.writeText(text)", pasted)
+        await board.page.keyboard.press("ControlOrMeta+v")
+        await (await night.join("red")).until(lambda known: known.desk.draft == "rifles dig-in\nscouts advance D4")
 
 
 async def test_a_turn_is_stepped_through_and_earlier_ones_are_looked_at(visit, tmp_path):

@@ -132,7 +132,8 @@ export class Page {
     this.#byKeys = true;
     const { table, timeline, tabs, forces } = this;
     const writing = event.target instanceof Element && event.target.matches("input, select, textarea");
-    if (event.ctrlKey || event.metaKey || document.querySelector("dialog[open]")) return;
+    // Many keyboards have their brackets under AltGr, which Windows reports as Ctrl and Alt.
+    if ((event.ctrlKey && !event.altKey) || event.metaKey || document.querySelector("dialog[open]")) return;
     if (writing) return event.key === "Escape" ? table.map.focus() : undefined;
     /** @type {Record<string, () => unknown>} */
     const keys = {

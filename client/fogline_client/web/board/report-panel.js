@@ -26,7 +26,7 @@ export class ReportPanel {
     const orders = Object.entries(lookout.past?.orders ?? {});
     const opening = turn === lookout.span?.first_turn;
     if (result) this.#dice.start();
-    this.#region.show([turn, report, result, orders], () => [
+    this.#region.show([turn, report, result, orders, this.#table.ordering], () => [
       result &&
         html(
           "div",
@@ -35,7 +35,12 @@ export class ReportPanel {
           result.reason,
           this.#dice.element,
         ),
-      html("h2", {}, opening ? "Before the first orders" : `${turnName(turn - 1)}: the report`),
+      html(
+        "div",
+        { class: "entry asking" },
+        html("h2", {}, opening ? "Before the first orders" : `${turnName(turn - 1)}: the report`),
+        this.#table.ordering && button("Give orders", () => this.#table.onStep()),
+      ),
       !report.length && html("p", { class: "prompt" }, "Nothing to report."),
       byPhase(report).map((lines) =>
         section(

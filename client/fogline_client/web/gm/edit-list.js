@@ -86,14 +86,17 @@ function editOf(edit, values) {
 function controlFor(kind, value, view) {
   /** @type {(named: { id: string, name: string }) => [string, string]} */
   const choice = ({ id, name }) => [id, name.toLowerCase() === id ? name : `${name} (${id})`];
-  if (kind === "unit") return select(view.units.map(choice), value);
-  if (kind === "owner") return select([...view.units, ...view.factions].map(choice), value);
-  if (kind === "faction") return select(view.factions.map(choice), value);
-  if (kind === "terrain")
-    return select(
-      view.map.legend.map(({ name }) => [name, name]),
-      value,
-    );
+  /** @type {Partial<Record<Kind, [string, string][]>>} */
+  const lists = {
+    unit: view.units.map(choice),
+    owner: [...view.units, ...view.factions].map(choice),
+    faction: view.factions.map(choice),
+    terrain: view.map.legend.map(({ symbol, name }) => [symbol, name]),
+  };
+  const choices = lists[kind];
+  // A proposed value that the list lacks must not turn silently into its first.
+  if (choices && value && !choices.some(([id]) => id === value)) choices.push([value, value]);
+  if (choices) return select(choices, value);
   if (kind === "tick") return input({ type: "checkbox", checked: !!value });
   if (kind === "text" || kind === "keys") return html("textarea", { rows: 2 }, value);
   return input({

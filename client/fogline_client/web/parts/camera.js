@@ -4,6 +4,8 @@ import { svg } from "./dom.js";
 
 /** The room that the rulers take, in pixels. */
 const RULER = 22;
+/** How far the map can be pulled clear of the button in its corner. */
+const CORNER = 48;
 const LARGEST_CELL = 140;
 const LARGEST_FITTED_CELL = 76;
 
@@ -51,7 +53,7 @@ export class Camera {
     /** @type {(at: number, length: number, room: number) => number} */
     const held = (at, length, room) => {
       const slack = room - RULER - length;
-      return slack >= 0 ? RULER + slack / 2 : Math.min(RULER + 48, Math.max(room - length - 48, at));
+      return slack >= 0 ? RULER + slack / 2 : Math.min(RULER, Math.max(room - length - CORNER, at));
     };
     this.x = held(this.x + dx, this.columns * this.size, this.width);
     this.y = held(this.y + dy, this.rows * this.size, this.height);

@@ -15,9 +15,9 @@ import { drawFog, drawTerrain, terrainPatterns } from "./terrain.js";
 
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-/** Cells' sizes in pixels: the least that a finger can hit, and those under which names and textures are noise. */
-const TOUCHABLE = 34;
-const NAMELESS = 33;
+/** Cells' sizes in pixels: the least that is easy to hit, and those under which names and textures are noise. */
+const TOUCHABLE = matchMedia("(pointer: coarse)").matches ? 34 : 30;
+const NAMELESS = 29;
 const PLAIN = 14;
 
 /** The map of a view, with pan, zoom and a cursor. It knows no rule and no server: its owner sets the three hooks. */
