@@ -34,7 +34,7 @@ node_modules/.ready: package-lock.json
 
 $(READY): pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable ".[dev]"
+	$(BIN)/pip install --quiet --editable ".[dev,postgres]"
 	touch $@
 
 .PHONY: rulebook playthroughs
