@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache, partial
 
 from fogline_rules.core._grid import grid_of
 from fogline_rules.core._sight import in_line_of_sight
@@ -36,9 +36,22 @@ class Field:
         self.impassable = self.mask(kind.symbol for kind in kinds if kind.impassable)
         self.passable = grid.everywhere & ~self.impassable
         self.concealing = self.mask(kind.symbol for kind in kinds if kind.conceals)
-        self._blockers = self.mask(kind.symbol for kind in kinds if kind.blocks_sight)
-        self.sight = lru_cache(maxsize=2048)(self._sight) if self._blockers else grid.square
+        blockers = self.mask(kind.symbol for kind in kinds if kind.blocks_sight)
+        self._in_line = lru_cache(maxsize=2048)(partial(in_line_of_sight, grid, blockers))
+        self.sight = self._sight if blockers else grid.square
         """The cells within so many steps of a cell that no terrain blocks from it."""
+
+    @cached_property
+    def walls(self) -> frozenset[Cell]:
+        """The impassable cells, for asking of one at a time."""
+        return frozenset(self.grid.cells(self.impassable))
+
+    @cached_property
+    def slants(self) -> tuple[int, int]:
+        """The cells from which a step south-east, and one south-west, would not pass between two impassable cells."""
+        walls, grid = self.impassable, self.grid
+        south = walls >> grid.stride
+        return grid.everywhere & ~(walls >> 1 & south), grid.everywhere & ~(walls << 1 & south)
 
     def symbol(self, cell: Cell) -> str:
         x, y = xy(cell)
@@ -71,7 +84,8 @@ class Field:
         return mask
 
     def _sight(self, eye: Cell, radius: int) -> int:
-        return in_line_of_sight(self.grid, self._blockers, eye, radius)
+        cells, skipped = self._in_line(eye, radius)
+        return cells << skipped
 
 
 @lru_cache(maxsize=256)

@@ -2,9 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from functools import reduce
-from math import isqrt
-from operator import or_
+from operator import itemgetter
 
 from msgspec.structs import replace
 
@@ -14,10 +12,54 @@ from fogline_rules.core._setting import Setting
 from fogline_rules.core._state import Contact, Knowledge, Unit
 from fogline_rules.plain import Cell, Move
 
+_BAND = 4
+_FEW = 8
+"""A step by under one unit in so many is followed unit by unit."""
+
 
 def quarters(unit: Unit) -> int:
     now, full = unit.health()
     return max(0, -(-4 * now // full))
+
+
+class _Gaze:
+    """All that some friends see, as a binary tree of masks whose leaves are bands of a few.
+
+    One unit's step then costs its band's sight and one path to the root, however large the army.
+    """
+
+    def __init__(self, field: Field, friends: list[Unit]) -> None:
+        self._friends = friends
+        self._leaves = len(friends) // _BAND + 1
+        self._leaf_of = {unit.id: self._leaves + number // _BAND for number, unit in enumerate(friends)}
+        self._tree = [0] * 2 * self._leaves
+        self.follow(field, self._leaf_of)
+
+    def follow(self, field: Field, ids: Iterable[str]) -> None:
+        """Take the sight of these units again."""
+        tree, square, above = self._tree, field.grid.square, set()
+        for node in {self._leaf_of[id] for id in ids}:
+            first, sight = (node - self._leaves) * _BAND, 0
+            for unit in self._friends[first : first + _BAND]:
+                if unit.at is not None and unit.status == "active":
+                    sight |= unit.sees(field) | square(unit.at, 1)
+            tree[node] = sight
+            while (node := node // 2) and node not in above:
+                above.add(node)
+        for node in sorted(above, reverse=True):
+            tree[node] = tree[2 * node] | tree[2 * node + 1]
+
+    @property
+    def terrain(self) -> int:
+        """The cells whose terrain is in sight."""
+        return self._tree[1]
+
+    def unconcealed(self, field: Field) -> int:
+        """The cells in which a unit would be seen."""
+        if not field.concealing:
+            return self.terrain
+        near = field.grid.around(field.grid.mask([unit.cell for unit in self._friends if unit.fights]))
+        return self.terrain & ~field.concealing | near
 
 
 class Lookout:
@@ -37,10 +79,7 @@ class Lookout:
         self.last_seen: dict[str, Contact] = {}
         """Each enemy that was in sight at some moment of this turn, as it was last seen."""
         self.steps: list[tuple[Move, ...]] = []
-        self._bands: list[list[Unit]] = []
-        self._band_of: dict[str, int] = {}
-        self._sights: list[int] = []
-        self._bodies: list[int] = []
+        self._gaze: _Gaze | None = None
         self._haunts: defaultdict[Cell, set[str]] | None = None
         self._haunted = 0
 
@@ -61,44 +100,28 @@ class Lookout:
         return contact is not None and contact.in_sight
 
     def look(self, field: Field, units: Mapping[str, Unit], moved: Mapping[str, Cell | None], afresh: bool) -> None:
-        """Bring sight up to date. Unless it looks `afresh`, only places have changed: those of `moved`."""
+        """Bring sight up to date. Unless it looks `afresh`, only the units in `moved` have changed."""
         own = [Move(id, start, units[id].at) for id, start in moved.items() if units[id].faction in self.members]
         before = self.seen
-        if afresh or (own and not self._bands):
-            self._form_bands(units)
-            self._survey(field, range(len(self._bands)))
-        elif own:
-            self._survey(field, {self._band_of[move.who] for move in own})
+        if afresh or own:
+            self._survey(field, units, None if afresh else own)
         # Where units move one at a time, only the few enemies that this step can concern are looked at.
-        if afresh or len(moved) > 2:
+        if afresh or len(moved) * _FEW > len(units):
             self._haunts = None
             enemies = [unit for unit in units.values() if unit.faction not in self.members]
         else:
-            enemies = self._concerned(units, moved, self.seen ^ before)
+            enemies = self._concerned(units, moved, self.seen ^ before if own else 0)
         if step := (*[move for move in own if move.start != move.to], *self._watch(enemies, moved, afresh)):
             self.steps.append(step)
 
-    def _form_bands(self, units: Mapping[str, Unit]) -> None:
-        """Sight is kept for bands of friends, so that one unit's step costs only its band's."""
-        friends = [unit for unit in units.values() if unit.faction in self.members]
-        size = isqrt(len(friends)) // 2 + 1
-        self._bands = [friends[first : first + size] for first in range(0, len(friends), size)]
-        self._band_of = {unit.id: number // size for number, unit in enumerate(friends)}
-        self._sights, self._bodies = [0] * len(self._bands), [0] * len(self._bands)
-
-    def _survey(self, field: Field, bands: Iterable[int]) -> None:
-        grid = field.grid
-        for band in bands:
-            sight = bodies = 0
-            for unit in self._bands[band]:
-                if unit.at is not None and unit.status == "active":
-                    sight |= unit.sees(field)
-                    bodies |= grid.square(unit.at, 1)
-            self._sights[band], self._bodies[band] = sight, bodies
-        sight, near = reduce(or_, self._sights, 0), reduce(or_, self._bodies, 0)
-        self.seen = (sight & ~field.concealing if field.concealing else sight) | near
-        if self.field is not field and (changed := field.differences(self.field) & (sight | near)):
-            self.field = self.field.painted((cell, field.symbol(cell)) for cell in grid.cells(changed))
+    def _survey(self, field: Field, units: Mapping[str, Unit], moves: list[Move] | None) -> None:
+        if self._gaze is None or moves is None:
+            self._gaze = _Gaze(field, [unit for unit in units.values() if unit.faction in self.members])
+        else:
+            self._gaze.follow(field, [move.who for move in moves])
+        self.seen = self._gaze.unconcealed(field)
+        if self.field is not field and (changed := field.differences(self.field) & self._gaze.terrain):
+            self.field = self.field.painted((cell, field.symbol(cell)) for cell in field.grid.cells(changed))
 
     def _concerned(self, units: Mapping[str, Unit], moved: Iterable[str], changed: int) -> list[Unit]:
         """The enemies that have moved, or stand or are remembered in a cell that came into sight or left it."""
@@ -111,10 +134,12 @@ class Lookout:
         for id in newcomers:
             for cell in (units[id].at, id in self.contacts and self.contacts[id].at):
                 if cell:
+                    if cell not in self._haunts:
+                        self._haunted |= self.field.grid.bit(cell)
                     self._haunts[cell].add(id)
-                    self._haunted |= self.field.grid.bit(cell)
-        ids = movers.union(*(self._haunts[cell] for cell in self.field.grid.cells(changed & self._haunted)))
-        return [units[id] for id in sorted(ids)]
+        if changed := changed & self._haunted:
+            movers.update(*[self._haunts[cell] for cell in self.field.grid.cells(changed)])
+        return [units[id] for id in sorted(movers)]
 
     def _watch(self, enemies: Iterable[Unit], moved: Mapping[str, Cell | None], afresh: bool) -> list[Move]:
         has, seen, contacts = self.field.grid.has, self.seen, self.contacts
@@ -141,7 +166,7 @@ class Lookout:
             label = self._note(unit)
             if start != unit.at:
                 moves.append((self.numbers[unit.id], Move(label, start, unit.at)))
-        return [move for _, move in sorted(moves, key=lambda numbered: numbered[0])]
+        return [move for _, move in sorted(moves, key=itemgetter(0))]
 
     def _lose(self, unit: Unit, contact: Contact) -> None:
         empty = self.field.grid.has(self.seen, contact.at)

@@ -83,7 +83,11 @@ class Grid:
 
     def first(self, mask: int) -> Cell:
         """The first cell, in reading order, of a mask that has one."""
-        y, x = divmod((mask & -mask).bit_length() - 1, self.stride)
+        return self.cell((mask & -mask).bit_length() - 1)
+
+    def cell(self, bit: int) -> Cell:
+        """The cell of a mask's bit with this number."""
+        y, x = divmod(bit, self.stride)
         return cell_at(x, y)
 
     def cells(self, mask: int) -> Iterator[Cell]:

@@ -35,18 +35,39 @@ class Gait:
         return cls(((steps, field.grid.everywhere),), diagonal)
 
 
+@dataclass(slots=True)
+class _Steps:
+    """Where one step leads from a mask. A diagonal may go south-east from the cells of `se`, or come back to them."""
+
+    stride: int
+    se: int
+    sw: int
+
+    def straight(self, cells: int) -> int:
+        return cells << 1 | cells >> 1 | cells << self.stride | cells >> self.stride
+
+    def slanting(self, cells: int) -> int:
+        stride, se, sw = self.stride, self.se, self.sw
+        return (
+            (cells & se) << stride + 1
+            | cells >> stride + 1 & se
+            | (cells & sw) << stride - 1
+            | cells >> stride - 1 & sw
+        )
+
+
 class Router:
     """Plans on one layer of a field. No route enters a `barred` cell, and one in `last_only` only to end there."""
 
     def __init__(self, field: Field, layer: Layer = "ground", barred: int = 0, last_only: int = 0) -> None:
         self._field = field
         self._grid = grid = field.grid
-        self._walls = walls = field.impassable if layer == "ground" else 0
-        self.enterable = grid.everywhere & ~walls & ~barred
-        self._open = self.enterable & ~last_only
-        # Where a step south-east, or south-west, would pass between two impassable cells.
-        self._may_go_se = ~(walls >> 1 & walls >> grid.stride)
-        self._may_go_sw = ~(walls << 1 & walls >> grid.stride)
+        self.barred, self.last_only = barred, last_only
+        self._walls = field.walls if layer == "ground" else frozenset()
+        ground = field.passable if layer == "ground" else grid.everywhere
+        self.enterable = ground & ~barred if barred else ground
+        self._open = self.enterable & ~last_only if last_only else self.enterable
+        self._steps = _Steps(grid.stride, *(field.slants if layer == "ground" else (ground, ground)))
 
     def route(self, start: Cell, waypoints: Sequence[Cell], gait: Gait) -> Route:
         """The route through these waypoints, or a refusal that says why there is none."""
@@ -66,7 +87,7 @@ class Router:
         if not limits:
             return None
         cells = grid.mask(direct)
-        if any(not cells & ~ground for _, ground in limits) and self._is_clear(start, direct, cells):
+        if any(cells & ground == cells for _, ground in limits) and self._is_clear(start, direct, cells):
             return direct
         if len(limits) > 1:
             # The best route that ignores slow terrain is usually one that it allows, and then no other can be better.
@@ -74,7 +95,7 @@ class Router:
             if best is None:
                 return None
             cells, cost = grid.mask(best), _cost(start, best, gait.diagonal)
-            if any(cost <= budget and not cells & ~ground for budget, ground in limits):
+            if any(cost <= budget and cells & ground == cells for budget, ground in limits):
                 return best
         routes = (self._through(start, waypoints, ground, budget, gait.diagonal) for budget, ground in limits)
         return min(filter(None, routes), key=lambda route: _merit(start, route), default=None)
@@ -104,24 +125,23 @@ class Router:
 
     def can_step(self, start: Cell, to: Cell) -> bool:
         """Whether terrain allows a step to a neighbouring cell, or a jump to a farther one."""
-        grid = self._grid
-        if not self._walls:
-            return True
+        walls = self._walls
+        if to in walls:
+            return False
         (ax, ay), (bx, by) = xy(start), xy(to)
-        diagonal = abs(ax - bx) == abs(ay - by) == 1
-        squeezed = diagonal and grid.has(self._walls, cell_at(ax, by)) and grid.has(self._walls, cell_at(bx, ay))
-        return not squeezed and not grid.has(self._walls, to)
+        return not (cell_at(ax, by) in walls and cell_at(bx, ay) in walls and abs(ax - bx) == abs(ay - by) == 1)
 
     def _is_clear(self, start: Cell, route: Route, cells: int) -> bool:
         grid = self._grid
-        passed = cells if route.count(route[-1]) > 1 else cells & ~grid.bit(route[-1])
-        if passed & ~self._open & ~grid.bit(start):
-            return False
+        if shut := cells ^ cells & self._open:
+            spared = (start,) if route.count(route[-1]) > 1 else (start, route[-1])
+            if shut & ~grid.mask(spared):
+                return False
         return not self._walls or all(map(self.can_step, (start, *route), route))
 
     def _through(self, start: Cell, waypoints: Sequence[Cell], ground: int, budget: int, diagonal: int) -> Route | None:
         inner = (self._open | self._grid.bit(start)) & ground
-        if self._grid.mask(waypoints[:-1]) & ~inner or not self._grid.has(ground, waypoints[-1]):
+        if not all(self._grid.has(inner, cell) for cell in waypoints[:-1]) or not self._grid.has(ground, waypoints[-1]):
             return None
         # Each leg leaves the later ones what they need at the least.
         later = self._cheapest_legs(waypoints[0], waypoints[1:], inner, self.enterable & ground, budget, diagonal)
@@ -157,15 +177,21 @@ class Router:
             settled |= cells
             yield cost, cells
             if cells := cells & (inner | origin):
-                fronts[cost + _STEP] = fronts.get(cost + _STEP, 0) | self._straight(cells) & ends
-                fronts[cost + diagonal] = fronts.get(cost + diagonal, 0) | self._slanting(cells) & ends
+                fronts[cost + _STEP] = fronts.get(cost + _STEP, 0) | self._steps.straight(cells) & ends
+                fronts[cost + diagonal] = fronts.get(cost + diagonal, 0) | self._steps.slanting(cells) & ends
 
     def _search(
         self, start: Cell, goals: int, inner: int, budget: int, diagonal: int, cheapest: bool = False
     ) -> Route | None:
         """Flood back from the goals, keeping the cells at each count of steps and diagonals, then walk forward."""
-        origin = self._grid.bit(start)
-        inner |= origin
+        grid = self._grid
+        # The rows too far north to matter are shifted out, which keeps the masks short on a large map.
+        x, y = xy(start)
+        north = max(0, y - budget // _STEP)
+        skipped = north * grid.stride
+        step = _Steps(grid.stride, self._steps.se >> skipped, self._steps.sw >> skipped)
+        origin = 1 << (y - north) * grid.stride + x
+        inner, goals = inner >> skipped | origin, goals >> skipped
         # With a dearer diagonal, a longer way to a cell can be the one that the budget allows.
         settles = cheapest or diagonal == _STEP
         queue, fronts, layers, settled = [(0, 0, 0)], {(0, 0): goals}, {}, 0
@@ -173,10 +199,10 @@ class Router:
             _, diagonals, steps = heappop(queue)
             layers[steps, diagonals] = cells = fronts.pop((steps, diagonals)) & ~settled
             if cells & origin:
-                return self._walk(origin, layers, steps, diagonals)
+                return tuple([grid.cell(skipped + bit) for bit in _walk(step, origin, layers, steps, diagonals)])
             if settles:
                 settled |= cells
-            for slants, reached in ((diagonals, self._straight(cells)), (diagonals + 1, self._slanting(cells))):
+            for slants, reached in ((diagonals, step.straight(cells)), (diagonals + 1, step.slanting(cells))):
                 cost = (steps + 1) * _STEP + slants * (diagonal - _STEP)
                 if cost <= budget and (reached := reached & inner & ~settled):
                     if (steps + 1, slants) not in fronts:
@@ -184,35 +210,12 @@ class Router:
                     fronts[steps + 1, slants] = fronts.get((steps + 1, slants), 0) | reached
         return None
 
-    def _walk(self, here: int, layers: dict[tuple[int, int], int], steps: int, diagonals: int) -> Route:
-        route = []
-        for left in reversed(range(steps)):
-            straight = self._straight(here) & layers.get((left, diagonals), 0)
-            ways = straight | self._slanting(here) & layers.get((left, diagonals - 1), 0)
-            here = ways & -ways
-            diagonals -= not here & straight
-            route.append(self._grid.first(here))
-        return tuple(route)
-
-    def _straight(self, cells: int) -> int:
-        stride = self._grid.stride
-        return cells << 1 | cells >> 1 | cells << stride | cells >> stride
-
-    def _slanting(self, cells: int) -> int:
-        stride, se, sw = self._grid.stride, self._may_go_se, self._may_go_sw
-        return (
-            (cells & se) << stride + 1
-            | cells >> stride + 1 & se
-            | (cells & sw) << stride - 1
-            | cells >> stride - 1 & sw
-        )
-
     def _why_not(self, start: Cell, waypoints: Sequence[Cell], gait: Gait) -> str:
         grid, goal = self._grid, waypoints[-1]
         if goal == start:
             return f"It is at {goal} already."
         for cell in waypoints:
-            if grid.has(self._walls, cell):
+            if cell in self._walls:
                 return f"{cell} cannot be entered: {self._field.ground(cell).name}."
             if cell != start and not grid.has(self.enterable, cell):
                 return f"{cell} is held by a friend that has no move on this sheet."
@@ -221,6 +224,15 @@ class Router:
         if needed > most:
             return f"{goal} is too far: it takes a move of {needed:g}, and this order allows {most}."
         return f"No route to {goal} fits a move of {most}: terrain slows it, or something is in the way."
+
+
+def _walk(step: _Steps, here: int, layers: dict[tuple[int, int], int], steps: int, diagonals: int) -> Iterator[int]:
+    for left in reversed(range(steps)):
+        straight = step.straight(here) & layers.get((left, diagonals), 0)
+        ways = straight | step.slanting(here) & layers.get((left, diagonals - 1), 0)
+        here = ways & -ways
+        diagonals -= not here & straight
+        yield here.bit_length() - 1
 
 
 def within(start: Cell, route: Route, steps: int, diagonal: int = 2) -> Route:

@@ -44,14 +44,19 @@ def _ray(radius: int, cx: int, cy: int) -> int:
     return sum(_run(radius, sy * step, sx * step, sx * step) for step in steps)
 
 
-def in_line_of_sight(grid: Grid, blockers: int, eye: Cell, radius: int) -> int:
-    """The cells within `radius` steps that nothing blocks from `eye`. A blocker itself can be seen."""
+def in_line_of_sight(grid: Grid, blockers: int, eye: Cell, radius: int) -> tuple[int, int]:
+    """The cells within `radius` steps that nothing blocks from `eye`. A blocker itself can be seen.
+
+    The mask comes without the rows to the north, so that it is small on any map, and with the shift that restores them.
+    """
     radius = min(radius, max(grid.columns, grid.rows))
-    square = grid.square(eye, radius)
     ex, ey = xy(eye)
-    near = {(x - ex, y - ey) for x, y in map(xy, grid.cells(blockers & square))} - {(0, 0)}
+    north, south = max(0, ey - radius), min(grid.rows - 1, ey + radius)
+    skipped, ey = north * grid.stride, ey - north
+    square = grid.box(ex - radius, 0, ex + radius, south - north)
+    near = {(x - ex, y - ey) for x, y in map(xy, grid.cells(blockers >> skipped & square))} - {(0, 0)}
     if not near:
-        return square
+        return square, skipped
     shadow = 0
     for dx, dy in near:
         shadow |= _shadow(radius, dx, dy)
@@ -59,9 +64,9 @@ def in_line_of_sight(grid: Grid, blockers: int, eye: Cell, radius: int) -> int:
             if (dx + across, dy + 1) in near:
                 shadow |= _ray(radius, 2 * dx + across, 2 * dy + 1)
     width = 2 * radius + 1
-    cut = max(0, radius - ex)
-    row = (1 << min(width - cut, grid.columns - max(0, ex - radius))) - 1
+    cut, west = max(0, radius - ex), max(0, ex - radius)
+    row = (1 << min(width - cut, grid.columns - west)) - 1
     hidden = 0
-    for y in range(max(0, ey - radius), min(grid.rows, ey + radius + 1)):
-        hidden |= (shadow >> (y - ey + radius) * width + cut & row) << y * grid.stride + max(0, ex - radius)
-    return square & ~hidden
+    for y in range(south - north + 1):
+        hidden |= (shadow >> (y - ey + radius) * width + cut & row) << y * grid.stride + west
+    return square & ~hidden, skipped

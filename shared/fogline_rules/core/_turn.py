@@ -135,6 +135,12 @@ class Turn(Generic[U, F, P, H]):
         ):
             self._steps.append(step)
 
+    def look_at(self, units: Iterable[U]) -> None:
+        """Check every side's sight, when nothing has changed but places and these units."""
+        for unit in units:
+            self._moved.setdefault(unit.id, unit.at)
+        self.look(afresh=False)
+
     def sees(self, faction: str, unit: U) -> bool:
         """Whether a unit is a faction's friend, or was in its sight at the last `look`."""
         return self._lookout(faction).sees(unit)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Container
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import count
 from typing import Annotated
 
@@ -44,6 +45,7 @@ class TwoReadings:
         return self.text
 
 
+@lru_cache(maxsize=1024)
 def fold(word: str) -> str:
     """A key or keyword less its letter case, its separators and its side of the Atlantic."""
     return re.sub(r"[\s_-]", "", word.lower()).replace("defense", "defence").replace("armor", "armour")

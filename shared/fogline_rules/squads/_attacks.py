@@ -46,8 +46,13 @@ class _Hit:
 class Attacks:
     """One round's attacks. It remembers who has reacted."""
 
-    def __init__(self, turn: SquadTurn) -> None:
+    def __init__(self, turn: SquadTurn, on_duty: list[Fighter]) -> None:
         self._turn = turn
+        self._on_duty = on_duty
+        self._friends = {
+            faction: {id: unit for id, unit in turn.units.items() if turn.side(unit.faction) == turn.side(faction)}
+            for faction in turn.factions
+        }
         self._reacted: set[str] = set()
 
     def obvious_target(self, unit: Fighter, cells: int) -> Fighter | None:
@@ -80,10 +85,8 @@ class Attacks:
 
     def by_character(self, attacker: Fighter, target: Fighter, aimed: bool) -> None:
         turn, look = self._turn, target.profile()
-        friends = {id: unit for id, unit in turn.units.items() if turn.are_friends(attacker, unit)}
-        modifiers = _fire.modifiers(
-            attacker, attacker.cell, aimed, friends, turn.units.values(), turn.field, turn.options
-        )
+        friends = self._friends[attacker.faction]
+        modifiers = _fire.modifiers(attacker, attacker.cell, aimed, friends, self._on_duty, turn.field, turn.options)
         if target.under("task"):
             modifiers.append(_fire.Modifier(_fire.BUSY_TARGET, "target at a task", (target,)))
         threshold = _fire.skill(attacker)[1] + sum(modifier.amount for modifier in modifiers)
@@ -134,7 +137,7 @@ class Attacks:
         for hit in struck:
             settle(turn, hit.victim)
         if any(hit.wounds for hit in struck):
-            turn.look()
+            turn.look_at(hit.victim for hit in struck)
 
     def _strike(self, attacker: Fighter, victim: Fighter, splashed: bool, cap: int | None) -> _Hit:
         turn, weapon, look = self._turn, attacker.card.weapon, victim.profile()

@@ -1,6 +1,6 @@
 """The arithmetic of an attack, which the round, the odds and the bot share. Nothing here rolls or changes anything."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from fogline_rules.core import Field, distance, formula, reading_order
@@ -49,15 +49,17 @@ def modifiers(
     at: Cell,
     aimed: bool,
     friends: Mapping[str, Fighter],
-    everyone: Iterable[Fighter],
+    on_duty: Collection[Fighter],
     field: Field,
     options: SquadRules,
 ) -> list[Modifier]:
     """Those of an attack from `at` that do not depend on its target."""
     found = [Modifier(AIMED * aimed, "aimed")]
     if not character.card.weapon.melee:
-        supporting = tuple(unit for unit in friends.values() if _supports(unit, character, at, friends, options))
-        suppressing = tuple(unit for unit in everyone if _suppresses(unit, at, field, options))
+        supporting = tuple(
+            unit for unit in on_duty if unit.id in friends and _supports(unit, character, at, friends, options)
+        )
+        suppressing = tuple(unit for unit in on_duty if _suppresses(unit, at, field, options))
         found += [
             Modifier(SUPPORT * len(supporting), "fire support"),
             Modifier(sum(suppression(member.card.weapon) for member in suppressing), "suppressed", suppressing),

@@ -29,26 +29,22 @@ class Move(CharacterOrder):
 
     def check(self, line: SquadLine) -> None:
         waypoints = line.cells()
-        if waypoints[-1] != line.unit.at and line.intel.grid.has(self._still(line), waypoints[-1]):
+        if waypoints[-1] != line.unit.at and line.intel.grid.has(line.router.barred, waypoints[-1]):
             raise Refusal(f"{waypoints[-1]} is held by a friend. A unit may pass through one, but not end there.")
         line.route = self._router(line).route(line.unit.cell, waypoints, self._gait(line))
 
     def cells(self, line: SquadLine, key: str) -> int:
-        return self._router(line).reach(line.unit.cell, line.cells(), self._gait(line)) & ~self._still(line)
+        return self._router(line).reach(line.unit.cell, line.cells(), self._gait(line)) & ~line.router.barred
 
     def odds(self, line: SquadLine) -> Odds | None:
         return attack_odds(line, as_commanded(line), aimed=False) if line.has("attack") else None
 
     def _router(self, line: SquadLine) -> Router:
-        return Router(line.intel.field, last_only=line.intel.enemy_cells())
+        return Router(line.intel.field, last_only=line.router.last_only)
 
     def _gait(self, line: SquadLine) -> Gait:
         move = line.unit.card.move
         return Gait.of(line.intel.field, half(move) if line.has("attack") else move)
-
-    def _still(self, line: SquadLine) -> int:
-        movers = {id for id, other in line.sheet.lines.items() if other.order.moves(other)}
-        return line.intel.grid.mask([unit.cell for unit in line.intel.friends if unit.id not in movers])
 
 
 class Attack(CharacterOrder):

@@ -44,7 +44,8 @@ def roll_initiative(turn: SquadTurn) -> None:
 class Round:
     def __init__(self, turn: SquadTurn) -> None:
         self._turn = turn
-        self._attacks = Attacks(turn)
+        self._on_duty: list[Fighter] = []
+        self._attacks = Attacks(turn, self._on_duty)
         self._task_ended: set[str] = set()
         """Those whose task ended in this round, and who attack again in the next."""
 
@@ -57,7 +58,7 @@ class Round:
         for given in turn.lines.values():
             if isinstance(given.order, Command):
                 self._command(given, given.order)
-        on_duty = [unit for unit in turn.units.values() if unit.duty]
+        self._on_duty += [unit for unit in turn.units.values() if unit.duty]
         turn.phase("The round")
         for unit in self._initiative_order():
             if unit.is_member:
@@ -65,7 +66,7 @@ class Round:
                     self._member_acts(unit)
             elif (line := turn.lines.get(unit.id)) and line.order.name in ("move", "attack", "aim"):
                 self._character_acts(unit, line)
-            self._review_duties(on_duty)
+            self._review_duties(self._on_duty)
 
     def _initiative_order(self) -> list[Fighter]:
         squads = _squads(self._turn)

@@ -19,14 +19,19 @@ def spoken(length: int) -> str:
 
 def in_view(field: Field, eye: Cell, inches: int, diagonal: int) -> int:
     """The cells within so many inches that no terrain blocks from `eye`."""
-    return field.sight(eye, inches) & _disc(field.grid, eye, inches, diagonal)
+    x, y = xy(eye)
+    disc, shift = _disc(field.grid, x, inches, diagonal), (y - inches) * field.grid.stride
+    return field.sight(eye, inches) & (disc << shift if shift >= 0 else disc >> -shift)
 
 
 @lru_cache(maxsize=4096)
-def _disc(grid: Grid, centre: Cell, inches: int, diagonal: int) -> int:
-    x, y = xy(centre)
+def _disc(grid: Grid, x: int, inches: int, diagonal: int) -> int:
+    """The cells within so many inches of a cell in column `x`, as if the northernmost were in the first row."""
     disc = 0
-    for short in range(2 * inches // diagonal + 1):
-        long = short + (2 * inches - short * diagonal) // 2
-        disc |= grid.box(x - long, y - short, x + long, y + short) | grid.box(x - short, y - long, x + short, y + long)
+    for row in range(2 * inches + 1):
+        down = abs(row - inches)
+        spare = 2 * inches - down * diagonal
+        across = down + spare // 2 if spare >= 0 else 2 * (inches - down) // (diagonal - 2)
+        west, east = max(0, x - across), min(grid.columns - 1, x + across)
+        disc |= (2 << east - west) - 1 << row * grid.stride + west
     return disc
