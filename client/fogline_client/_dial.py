@@ -14,6 +14,7 @@ from fogline_protocol import LARGEST_MESSAGE, MSGPACK, Error, Join, Link, Refuse
 from fogline_rules.plain import Refusal
 
 SECONDS_TO_ANSWER = 8.0
+SECONDS_BETWEEN_PINGS = 10.0
 # A server that has answered is at the right address, and may need a while to load a large battle.
 _SECONDS_TO_WELCOME = 30.0
 _ASK_THE_GM = "Check the link, and ask your GM whether `fogline host` is running and can be reached from here."
@@ -33,7 +34,8 @@ async def dial(link: Link) -> tuple[ClientConnection, Welcome]:
             proxy=None if _is_local(address.hostname or "") else True,
             open_timeout=SECONDS_TO_ANSWER,
             close_timeout=1,
-            ping_interval=10,
+            ping_interval=SECONDS_BETWEEN_PINGS,
+            ping_timeout=2 * SECONDS_BETWEEN_PINGS,
             max_size=LARGEST_MESSAGE,
         )
         try:

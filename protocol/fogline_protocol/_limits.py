@@ -17,3 +17,9 @@ class Limits(Struct, frozen=True, kw_only=True):
     request_burst: int = 200
     seconds_to_join: int = 10
     unsent_bytes: int = 4 * 2**20
+    stored_bytes: int = 64 * 2**20
+    turns: int = 2000
+    map_side: int = 200
+    units: int = 1000
+    factions: int = 16
+    file_bytes: int = 2 * 2**20

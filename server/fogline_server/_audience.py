@@ -7,12 +7,24 @@ from websockets.asyncio.server import ServerConnection, broadcast
 from websockets.frames import Frame, Opcode
 from websockets.protocol import State
 
-from fogline_protocol import CLOSED_FOR_GOOD, CODECS, Codec, Error, Message, Refused, Update
+from fogline_protocol import CLOSED_FOR_GOOD, CODECS, Codec, Error, ExportPage, Message, Refused, Update
 from fogline_server._battle import Knowledge, Who
 
 # Above this many sockets on one link, news of who has sealed waits a moment, to go out with whatever follows.
 _CROWD = 100
 _CROWD_PATIENCE = 0.25
+
+
+def lines_with_at_most(unsent: int) -> type[ServerConnection]:
+    class Line(ServerConnection):
+        def data_received(self, data: bytes) -> None:
+            """The library answers every ping by itself, however many answers lie unread."""
+            before = self.transport.get_write_buffer_size()
+            super().data_received(data)
+            if self.transport.get_write_buffer_size() > max(before, unsent):
+                self.transport.abort()
+
+    return Line
 
 
 class Peer:
@@ -67,6 +79,7 @@ class Audience:
         self.who = who
         self.peers: set[Peer] = set()
         self.known = known
+        self.export: ExportPage | None = None
         self._told = known
         self._later: asyncio.TimerHandle | None = None
 

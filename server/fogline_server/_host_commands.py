@@ -6,7 +6,8 @@ from pathlib import Path
 
 import typer
 
-from fogline_rules.core import Scenario, load_scenario
+from fogline_protocol import Limits
+from fogline_rules.core import Scenario, Sizes, allowing, load_scenario
 from fogline_rules.plain import Refusal
 from fogline_server import _host_options as option
 from fogline_server._battle import Battle, Record, Terms, is_export, read_record, stored_scenario
@@ -60,7 +61,7 @@ def host(
         gallery_delay=gallery_delay,
     )
 
-    async def serve() -> None:
+    async def serve(limits: Limits) -> None:
         sources = [(name, _source(name)) for name in scenarios or ()]
         settings = Settings(
             database=db,
@@ -70,7 +71,7 @@ def host(
             tls=tls_context(cert, key),
             share=share,
             webhooks=webhook or (),
-            limits=option.limits_from(limit or ()),
+            limits=limits,
             compress=compress,
             admin=admin,
             idle_seconds=idle_seconds,
@@ -88,7 +89,9 @@ def host(
 
     with logging_to_stderr(as_json=json_logs):
         try:
-            run_until_stopped(serve())
+            limits = option.limits_from(limit or ())
+            with allowing(Sizes(limits.map_side, limits.units, limits.factions, limits.file_bytes)):
+                run_until_stopped(serve(limits))
         except Refusal as refusal:
             news.error(str(refusal))
             raise typer.Exit(1) from None

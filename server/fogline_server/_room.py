@@ -11,8 +11,10 @@ import asyncio
 import logging
 import secrets
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import Executor
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
@@ -30,6 +32,7 @@ _logger = logging.getLogger("fogline")
 _Result = TypeVar("_Result")
 
 _SECONDS_TO_RETRY = 5.0
+_LONGEST_CHEAP_SHEET = 4096
 _REPLACED = "This seat has been given a new link, and this one is dead. Ask the GM."
 
 
@@ -52,6 +55,13 @@ def bad_link() -> Refused:
     return Refused(Code.BAD_LINK, "This link opens no battle here: it is wrong, or was replaced. Ask the GM for yours.")
 
 
+def _may_be_costly(request: wire.Write) -> bool:
+    """Such a write is worked out on a thread, where it holds up no other battle."""
+    if isinstance(request, wire.Seal):
+        return len(request.sheet) > _LONGEST_CHEAP_SHEET
+    return isinstance(request, wire.MakeEdits | wire.TurningPoint | wire.PlayFlashPoint | wire.SettleFlashPoint)
+
+
 class Room:
     def __init__(self, house: House, battle_id: str, battle: Battle, tokens: dict[str, str]) -> None:
         self.id = battle_id
@@ -63,6 +73,7 @@ class Room:
         self._sources = house.settings.sources
         self._tokens = tokens
         self._queue = asyncio.Lock()
+        self._gates: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._audiences: dict[str, Audience] = {}
         self._announced: wire.Status | None = None
         self._due: life.Due | None = None
@@ -187,12 +198,17 @@ class Room:
                     self._used_at = time.monotonic()
                     self._publish()
 
+    def gate(self, who: Who) -> asyncio.Lock:
+        """Held for each request, so that a link has one under way however many sockets it floods."""
+        return self._gates[who.id]
+
     async def write(self, peer: Peer, who: Who, request: wire.Write) -> None:
         async with self._queue:
             self._admit(peer, who)
             # A deadline that has passed comes before this request, however late its alarm is.
             await self._resolve_if_due()
-            await self._change(lambda clerk: life.act(clerk, who, request, self._settings.limits), who.id, request.key)
+            deed = partial(life.act, who=who, request=request, limits=self._settings.limits)
+            await self._change(deed, who.id, request.key, costly=_may_be_costly(request))
 
     async def ask(self, peer: Peer, who: Who, request: Request[Answer]) -> Answer:
         async with self._queue:
@@ -210,7 +226,11 @@ class Room:
             if who.role == "gm" and not self.battle.over:
                 await self._change(lambda clerk: clerk.record(life.Exported()), who.id)
             work = life.prepare_export(self.battle, who, self.about)
-        return await self._think(work)
+            audience = self._audiences[who.id]
+        # Each socket keeps its export until the last page is read. A crowd must not keep a copy each.
+        if (export := await self._think(work)) != audience.export:
+            audience.export = export
+        return audience.export or export
 
     async def bot_sheet(self, seat: str) -> str:
         """What a bot would seal for a seat now, from that seat's view."""
@@ -227,7 +247,9 @@ class Room:
 
     # Changes, with the queue held
 
-    async def _change(self, deed: Callable[[Clerk], None], by: str = "", key: str = "") -> None:
+    async def _change(
+        self, deed: Callable[[Clerk], None], by: str = "", key: str = "", *, costly: bool = False
+    ) -> None:
         """Do something and whatever follows from it, store all that, and only then tell anyone."""
         battle, stored = self.battle, len(self.battle.log)
         clerk = Clerk(battle, self._sources.now(), by, key)
@@ -237,7 +259,7 @@ class Room:
             clerk.catch_up(self._settings.bot_pace)
 
         try:
-            if battle.has_bots:
+            if costly or battle.has_bots:
                 await asyncio.to_thread(work)
             else:
                 work()

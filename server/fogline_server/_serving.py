@@ -15,6 +15,7 @@ from websockets.typing import Subprotocol
 
 from fogline_protocol import CODECS
 from fogline_rules.plain import Refusal
+from fogline_server._audience import lines_with_at_most
 from fogline_server._host import Host
 from fogline_server._http import battle_in, respond
 from fogline_server._office import Office
@@ -114,6 +115,7 @@ def _open_doors(house: House, host: Host, office: Office, listener: socket.socke
         close_timeout=_SECONDS_TO_CLOSE,
         max_size=largest_read(settings.limits.message_bytes),
         logger=_socket_logger,
+        create_connection=lines_with_at_most(settings.limits.unsent_bytes),
     )
 
 

@@ -120,10 +120,15 @@ class Visit:
     async def _answer(self, request: Request[Answer], place: _InRoom | Office) -> Answer:
         if isinstance(place, Office):
             return await place.answer(self._peer, request)
-        room, who = place
+        async with place.room.gate(place.who):
+            return await self._answer_in(*place, request)
+
+    async def _answer_in(self, room: Room, who: Who, request: Request[Answer]) -> Answer:
         if isinstance(request, wire.Write):
             await room.write(self._peer, who, request)
             return wire.Done()
+        if self._socket.transport.is_closing():
+            raise Refusal("The socket closed while its question waited.")
         if not isinstance(request, wire.Export):
             return await room.ask(self._peer, who, request)
         if request.offset == 0:

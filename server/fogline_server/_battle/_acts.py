@@ -12,6 +12,7 @@ from fogline_rules.core import check_fixed_dice, find_ruleset
 from fogline_rules.plain import Edit, Refusal, has_controls
 from fogline_server._battle import _entries as log
 from fogline_server._battle._access import acting_chair, permit
+from fogline_server._battle._allowance import check_allowance
 from fogline_server._battle._clerk import Clerk
 from fogline_server._battle._clock import Countdown, seconds_in
 from fogline_server._battle._scene import Scene
@@ -35,6 +36,7 @@ def act(clerk: Clerk, who: Who, request: wire.Write, limits: Limits) -> None:
     """Carry out a write, unless this link has had one with the same key carried out already."""
     if (who.id, request.key) not in clerk.battle.keys:
         permit(clerk.battle, who, request)
+        check_allowance(clerk.battle, who, request, limits)
         _act(request, _Hand(clerk.battle, clerk, who, limits))
 
 

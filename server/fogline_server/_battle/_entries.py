@@ -10,6 +10,7 @@ from fogline_rules.plain import Edit, FixedDice, Result
 from fogline_server._battle._clock import Countdown
 
 LOG_VERSION = 1
+_BARE_WEIGHT = 256
 
 Cause = Literal["sealed", "deadline", "gm"]
 
@@ -23,6 +24,16 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="en
     time: float = 0.0
     by: str = ""
     key: str = ""
+
+    @property
+    def weight(self) -> int:
+        """About how many bytes it adds to a log. A position counts only for an edit, whose maker may see it all."""
+        match self:
+            case Drafted(sheet=text) | Sealed(sheet=text) | Spoke(text=text):
+                return _BARE_WEIGHT + len(text.encode())
+            case Edited() | SceneOpened() | DiceFixed():
+                return len(encode_entry(self))
+        return _BARE_WEIGHT
 
 
 class Outcome(Entry, frozen=True, kw_only=True):

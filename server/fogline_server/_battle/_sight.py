@@ -212,7 +212,12 @@ def hears(battle: Battle, who: Who, said: log.Spoke) -> bool:
 
 
 def chat_heard(battle: Battle, who: Who) -> list[log.Spoke]:
-    return [said for said in battle.chat if hears(battle, who, said)]
+    """The list is kept and added to, so that a line costs no more after ten thousand others. Do not change it."""
+    hearer = who.id, battle.over, bool(battle.gallery_delay)
+    read, heard = battle.heard.get(hearer, (0, []))
+    heard += (said for said in battle.chat[read:] if hears(battle, who, said))
+    battle.heard[hearer] = len(battle.chat), heard
+    return heard
 
 
 def chat_line(n: int, said: log.Spoke) -> ChatLine:

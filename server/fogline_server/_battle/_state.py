@@ -5,6 +5,7 @@ same log always gives the same battle, whatever has become of the rules since it
 """
 
 import hashlib
+from collections import Counter
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -38,6 +39,8 @@ class Battle:
         self.trouble: str | None = None
         self.gallery_delay = 0
         self.chat: list[log.Spoke] = []
+        self.heard: dict[object, tuple[int, list[log.Spoke]]] = {}
+        self.stored_by: Counter[str] = Counter()
         self.keys: set[tuple[str, str]] = set()
         self.log: list[log.Entry] = [opened]
         for entry in entries[1:]:
@@ -109,6 +112,7 @@ class Battle:
     def apply(self, entry: log.Entry, position: Position | None = None) -> None:
         """Take in the next entry, and with an outcome the position that it holds, if that is at hand."""
         self.log.append(entry)
+        self.stored_by[entry.by] += entry.weight
         if entry.key:
             self.keys.add((entry.by, entry.key))
         match entry:

@@ -7,6 +7,7 @@ from fogline_rules.core._dice import Dice, Formula, formula
 from fogline_rules.core._field import Field, Ground
 from fogline_rules.core._grid import Edge, Grid, distance, nearness, reading_order
 from fogline_rules.core._intel import Intel
+from fogline_rules.core._limits import Sizes, allowing
 from fogline_rules.core._movement import March, march, tell_march
 from fogline_rules.core._objectives import Aim
 from fogline_rules.core._orders import Hold, Line, Order, Sheet
@@ -87,10 +88,12 @@ __all__ = [
     "SceneEnd",
     "Sheet",
     "Side",
+    "Sizes",
     "Target",
     "Turn",
     "Unit",
     "Word",
+    "allowing",
     "bundled_scenario",
     "bundled_scenarios",
     "check_fixed_dice",

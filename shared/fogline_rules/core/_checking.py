@@ -7,8 +7,9 @@ from collections.abc import Collection, Iterable
 from msgspec import Struct
 
 from fogline_rules.core._field import Field, field_of
+from fogline_rules.core._limits import sizes
 from fogline_rules.core._ruleset import Ruleset
-from fogline_rules.core._scenario import LONGEST_SIDE, Card, FactionCard, Objective, Scenario
+from fogline_rules.core._scenario import Card, FactionCard, Objective, Scenario
 from fogline_rules.core._tables import Faults
 from fogline_rules.plain import Cell, Layer, Refusal, did_you_mean
 
@@ -37,14 +38,14 @@ def check_id(id: str) -> None:
 
 
 def _check_map(scenario: Scenario, ruleset: Ruleset, faults: Faults) -> Field | None:
+    if scenario.map.size and _is_too_large(scenario, "size", *scenario.map.size, faults):
+        return None
     rows, before = scenario.terrain(), len(faults)
     if not rows:
         faults.add(scenario.map, "", "The map needs a `size` or `rows`.")
         return None
     width = Counter(map(len, rows)).most_common(1)[0][0]
-    if max(width, len(rows)) > LONGEST_SIDE:
-        limit = f"{LONGEST_SIDE} × {LONGEST_SIDE}"
-        faults.add(scenario.map, "rows", f"The map is {width} × {len(rows)}, and the limit is {limit}.")
+    if _is_too_large(scenario, "rows", width, len(rows), faults):
         return None
     symbols = [kind.symbol for kind in ruleset.terrain]
     for number, row in enumerate(rows, 1):
@@ -62,6 +63,13 @@ def _check_map(scenario: Scenario, ruleset: Ruleset, faults: Faults) -> Field | 
         # The units' places can still be checked against the rows that are there.
         rows = tuple("".join(c if c in symbols else "." for c in row[:width].ljust(width, ".")) for row in rows)
     return field_of(rows, ruleset.terrain)
+
+
+def _is_too_large(scenario: Scenario, key: str, columns: int, rows: int, faults: Faults) -> bool:
+    most = sizes().map_side
+    if max(columns, rows) > most:
+        faults.add(scenario.map, key, f"The map is {columns} × {rows}, and the limit is {most} × {most}.")
+    return max(columns, rows) > most
 
 
 def _check_ids(cards: Iterable[Card | FactionCard], what: str, faults: Faults) -> None:

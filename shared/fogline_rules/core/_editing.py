@@ -166,7 +166,7 @@ def _add(turn: Turn, edit: AddUnit) -> None:
     if card.id in turn.units:
         raise Refusal(f"There is a unit `{card.id}` already. Choose another id.")
     if len(turn.units) >= MOST_UNITS:
-        raise Refusal(f"The battle has {MOST_UNITS:,} units, which is the limit.")
+        raise Refusal(f"The battle has {len(turn.units):,} units, and the limit for adding one is {MOST_UNITS:,}.")
     if (card.at is not None) == card.reserve and (card.reserve or not faction.zone):
         raise Refusal(f"`{card.id}` needs either a cell, as `at`, or `reserve = true`.")
     unit = enlist(turn, card)

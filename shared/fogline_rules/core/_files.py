@@ -6,12 +6,13 @@ import tomllib
 from collections import Counter
 from typing import Any
 
+from fogline_rules.core._limits import sizes
 from fogline_rules.core._locating import lines_of_keys
 from fogline_rules.core._tables import Faults
 from fogline_rules.core._values import TwoReadings, shown
 from fogline_rules.plain import Refusal, decode_text
 
-LARGEST_FILE = 2 * 1024 * 1024
+_DEEPEST_KEY = 32
 
 _DOUBLE, _SINGLE = '["“”„«»]', "['‘’‚]"
 _END = r"(?=[^\S\n]*(?:[,\]}:=#.\n]|\Z))"
@@ -31,12 +32,13 @@ _PIECE = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
+_LONG_KEY = re.compile(rf"(?:\.[^\S\n]*+[\w-]++[^\S\n]*+){{{_DEEPEST_KEY}}}")
 _THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}\.[0-9]{3}")
 
 
 def check_size(data: bytes, file_name: str) -> None:
-    if len(data) > LARGEST_FILE:
-        raise Refusal(f"{file_name} is too large: the limit for a file is 2 MiB.")
+    if len(data) > (most := sizes().file_bytes):
+        raise Refusal(f"{file_name} is too large: the limit for a file is {most / 2**20:.3g} MiB.")
 
 
 def plain_syntax(text: str) -> str:
@@ -52,6 +54,7 @@ def read_tables(data: bytes, file_name: str) -> tuple[dict[str, Any], Faults]:
         if text.lstrip().startswith("{"):
             tables = json.loads(text, parse_float=_fraction, object_pairs_hook=_without_repeats)
         else:
+            _check_keys(text)
             tables = tomllib.loads(text, parse_float=_fraction)
     except RecursionError:
         raise Refusal(f"{file_name} is nested too deeply to be read.") from None
@@ -60,6 +63,13 @@ def read_tables(data: bytes, file_name: str) -> tuple[dict[str, Any], Faults]:
     except ValueError as error:
         raise Refusal(_syntax_fault(error, text, file_name)) from None
     return tables, Faults(file_name, lambda: lines_of_keys(text))
+
+
+def _check_keys(text: str) -> None:
+    """The time and memory that tomllib takes grow with the square of a dotted key's length."""
+    bare = _PIECE.sub(lambda piece: piece[0] if piece.lastgroup == "header" else "x", text)
+    if _LONG_KEY.search(bare):
+        raise Refusal(f"A key is nested too deeply: the limit is {_DEEPEST_KEY} parts.")
 
 
 def _plain_piece(piece: re.Match[str]) -> str:

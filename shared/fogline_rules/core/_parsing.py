@@ -41,9 +41,7 @@ def read_unit(intel: Intel, words: Sequence[str], seat: Collection[str] | None) 
     """The unit that a line starts with, by its id or by a name that no other has, and how many words name it."""
     found = (words[0], 1) if words[0] in intel.units else None
     if found is None or (len(words) > 1 and f"{words[0]}-{words[1]}" in intel.units):
-        titles = [fold(unit.card.title) for unit in intel.units.values()]
-        named = {title: id for title, id in zip(titles, intel.units, strict=True) if titles.count(title) == 1}
-        found = match_keyword(words, named | {fold(id): id for id in intel.units})
+        found = match_keyword(words, intel._ids_by_name)
     if found is None and words[0].isdigit() and words[1:2] and not words[1].isdigit():
         # A list's number with no mark after it, or with a colon or a dash.
         unit, taken = read_unit(intel, words[1:], seat)

@@ -8,15 +8,20 @@ from typing import Any, get_args
 import msgspec
 
 from fogline_rules.core._checking import check_scenario
-from fogline_rules.core._files import LARGEST_FILE, read_tables
+from fogline_rules.core._files import read_tables
+from fogline_rules.core._limits import LAST_COLUMN, sizes
 from fogline_rules.core._registry import bundled_files, find_ruleset
 from fogline_rules.core._rosters import Row, id_for, read_roster
 from fogline_rules.core._ruleset import Ruleset
-from fogline_rules.core._scenario import MOST_FACTIONS, MOST_UNITS, Card, Scenario
+from fogline_rules.core._scenario import Card, Scenario
 from fogline_rules.core._tables import Faults, keys_of, read_table
 from fogline_rules.core._tables import Path as TablePath
 from fogline_rules.core._values import fold, read_text, shown
 from fogline_rules.plain import Refusal, did_you_mean
+from fogline_rules.plain._errors import sparing_hints
+
+_MOST_OF_EACH = {"seat": 256, "objective": 1000, "template": 1000}
+_LARGEST_TEMPLATE = 4000
 
 _Table = dict[str, Any]
 Beside = Callable[[str], bytes]
@@ -28,7 +33,7 @@ def load_scenario(name_or_path: str) -> Scenario:
     path = Path(name_or_path)
     try:
         with path.open("rb") as file:
-            data = file.read(LARGEST_FILE + 1)
+            data = file.read(sizes().file_bytes + 1)
     except OSError as error:
         bundled = bundled_files()
         if name_or_path.lower() not in bundled:
@@ -60,7 +65,7 @@ def _read_within(folder: Path, name: str) -> bytes:
             near = did_you_mean(name[:80], (file.name for file in folder.iterdir()))
             raise Refusal(f"There is no file {shown(name)} beside the scenario.{near}")
         with path.open("rb") as file:
-            return file.read(LARGEST_FILE + 1)
+            return file.read(sizes().file_bytes + 1)
     except (OSError, RuntimeError) as error:
         raise Refusal(f"Cannot read {shown(name)}: {getattr(error, 'strerror', 'its links form a loop')}.") from None
 
@@ -70,11 +75,13 @@ def read_scenario(data: bytes, file_name: str, beside: Beside | None = None) -> 
     return scenario_from(*read_tables(data, file_name), beside)
 
 
+@sparing_hints()
 def scenario_from(tables: _Table, faults: Faults, beside: Beside | None = None) -> Scenario:
     ruleset = _ruleset_of(tables, faults)
-    _check_count(tables, "faction", MOST_FACTIONS, faults)
+    for key, most in (("faction", sizes().factions), *_MOST_OF_EACH.items()):
+        _check_count(tables, key, most, faults)
     tables = _with_rosters(tables, ruleset, beside, faults)
-    _check_count(tables, "unit", MOST_UNITS, faults)
+    _check_count(tables, "unit", sizes().units, faults)
     templates = _templates(ruleset, _get(tables, "template"), faults)
     tables = {key: value for key, value in tables.items() if fold(key) not in ("template", "$schema")}
     for key, value in tables.items():
@@ -121,6 +128,8 @@ def restore_scenario(data: bytes) -> Scenario:
         scenario: Scenario = msgspec.convert(tables, find_ruleset(str(tables.get("ruleset"))).scenario_type)
     except msgspec.DecodeError as error:
         raise Refusal(f"The stored scenario is damaged: {error}.") from None
+    if max(scenario.map.size or (0,)) > LAST_COLUMN:
+        raise Refusal(f"The stored scenario is damaged: its map is over the limit of {LAST_COLUMN} cells a side.")
     return scenario
 
 
@@ -129,7 +138,7 @@ def _get(table: _Table, key: str) -> Any:
 
 
 def _check_count(tables: _Table, key: str, most: int, faults: Faults) -> None:
-    if isinstance(given := _get(tables, key), list) and len(given) > most:
+    if isinstance(given := _get(tables, key), list | dict) and len(given) > most:
         faults.at((key,), f"It has {len(given):,} of these, and the limit is {most:,}.")
         faults.refuse()
 
@@ -160,7 +169,7 @@ def _with_rosters(tables: _Table, ruleset: Ruleset, beside: Beside | None, fault
     for number, row in enumerate(rows, len(own)):
         faults.moved(number, row.place)
     units = [*own, *(row.table for row in rows)]
-    if len(units) <= MOST_UNITS:
+    if len(units) <= sizes().units:
         taken = {str(_get(unit, "id")).lower() for unit in units if isinstance(unit, dict)}
         for row in rows:
             taken.add(row.table.setdefault("id", id_for(row.table, taken)))
@@ -200,9 +209,20 @@ def _templates(ruleset: Ruleset, own: object, faults: Faults) -> dict[str, _Tabl
     if isinstance(own, dict) and all(isinstance(table, dict) for table in own.values()):
         for name, table in own.items():
             templates[name.lower()] = _filled(table, templates, faults, ("template", name))
+            # Each unit gets a copy, so a small file could swell a thousandfold.
+            if _weight(templates[name.lower()]) > _LARGEST_TEMPLATE:
+                faults.at(("template", name), f"It is over the limit of {_LARGEST_TEMPLATE:,} characters a template.")
+                faults.refuse()
     elif own is not None:
         faults.at(("template",), "Write each template as a table of its own: `[template.NAME]`.")
     return templates
+
+
+def _weight(table: _Table) -> int:
+    try:
+        return len(repr(table))
+    except (RecursionError, ValueError):
+        return _LARGEST_TEMPLATE + 1
 
 
 def _filled(unit: Any, templates: dict[str, _Table], faults: Faults, path: TablePath) -> Any:

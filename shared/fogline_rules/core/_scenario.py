@@ -5,13 +5,12 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from fogline_rules.core._grid import Edge
+from fogline_rules.core._limits import USUAL
 from fogline_rules.core._values import Area, CellName, Count, Drawing, Id, Name, Positive
 
-MOST_UNITS = 1000
-MOST_FACTIONS = 16
-LONGEST_SIDE = 200
+MOST_UNITS = USUAL.units
 
-_Side = Annotated[int, Meta(ge=1, le=LONGEST_SIDE)]
+_Side = Annotated[int, Meta(ge=1)]
 
 
 class Card(Struct, frozen=True, kw_only=True):

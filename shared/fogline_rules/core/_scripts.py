@@ -17,6 +17,7 @@ from fogline_rules.core._side import Side
 from fogline_rules.core._tables import read_table
 from fogline_rules.core._values import Id, Lines, Positive, shown
 from fogline_rules.plain import CheckedLine, FixedDice, Refusal, did_you_mean
+from fogline_rules.plain._errors import sparing_hints
 
 Player = Callable[[Side, str], str]
 """Writes a sheet from a faction's side and a seed, as `Side.bot_sheet` and `Side.random_sheet` do."""
@@ -71,6 +72,7 @@ def run_script(scenario: Scenario, data: bytes, file_name: str, seed: bytes) -> 
     return Played(positions[1:], [])
 
 
+@sparing_hints()
 def _read_script(scenario: Scenario, data: bytes, file_name: str) -> tuple[_ScriptTurn, ...]:
     tables, faults = read_tables(data, file_name)
     script = read_table(_Script, tables, faults)

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from fogline_rules.core._intel import Intel
 from fogline_rules.core._orders import Line, Sheet
 from fogline_rules.core._parsing import Orders, read_line, read_order, read_unit
-from fogline_rules.core._scenario import MOST_UNITS
 from fogline_rules.core._syntax import Friend, Place, Target
 from fogline_rules.core._wording import lines_of
 from fogline_rules.plain import Cell, CheckedLine, Refusal
+from fogline_rules.plain._errors import sparing_hints
 
-_MOST_LINES = 2 * MOST_UNITS
+_MOST_LINES = 2000
 _OUT_OF_REACH = {"reserve": "in reserve", "embarked": "aboard a carrier", "active": "on the map already"}
 
 
@@ -27,14 +27,15 @@ class Entry:
     fault: str | None = None
 
 
-def entries_of(text: str, seat: Collection[str] | None) -> list[Entry]:
+def entries_of(intel: Intel, text: str, seat: Collection[str] | None) -> list[Entry]:
     entries = [Entry(typed, words, seat) for typed, words in lines_of(text)]
-    if len(entries) > _MOST_LINES:
-        fault = f"The sheet has {len(entries):,} lines, and the limit is {_MOST_LINES:,}."
+    if len(entries) > (most := max(_MOST_LINES, 2 * len(intel.units))):
+        fault = f"The sheet has {len(entries):,} lines, and the limit is {most:,}."
         return [Entry(entries[0].typed, (), seat, fault=fault)]
     return entries
 
 
+@sparing_hints()
 def check_entries(intel: Intel, orders: Orders, entries: Sequence[Entry]) -> Sheet:
     """Fill in each entry. The faction's own lines go first, as they can change what the others are checked against."""
     sheet: Sheet = Sheet(intel)

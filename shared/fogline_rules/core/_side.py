@@ -32,7 +32,7 @@ class Side:
 
     def check(self, sheet: str, units: Seat = None, partners: str = "") -> CheckedSheet:
         """Every line of a sheet, with its route or its fault."""
-        own = entries_of(sheet, units)
+        own = entries_of(self.intel, sheet, units)
         checked = self._check(partners, own)
         if not partners and not any(entry.fault for entry in own):
             self._last_legal = sheet, checked
@@ -48,7 +48,7 @@ class Side:
 
     def legal_part(self, sheet: str, units: Seat = None, partners: str = "") -> str:
         """The lines of a draft that are legal together."""
-        return "\n".join(str(entry.line) for entry in self._legal(entries_of(sheet, units), partners)[0])
+        return "\n".join(str(entry.line) for entry in self._legal(entries_of(self.intel, sheet, units), partners)[0])
 
     def options(self, draft: str, line: str, units: Seat = None, partners: str = "") -> Options:
         """What may follow the words of `line`, which stands in for its unit's line in the draft."""
@@ -58,7 +58,7 @@ class Side:
 
     def odds(self, draft: str, line: str, units: Seat = None, partners: str = "") -> Odds:
         """The odds of a whole, legal line, which stands in for its unit's line in the draft."""
-        asked = entries_of(line, units)
+        asked = entries_of(self.intel, line, units)
         if len(asked) != 1:
             raise Refusal("Odds are for one line, such as `rifles attack foe-1`.")
         others = self._others(draft, asked[0].words, units)
@@ -99,7 +99,7 @@ class Side:
         openings = sorted(self.options("", "").words, key=lambda option: option.kind == "unit")
         lines: list[str] = []
         for opening in openings:
-            _, sheet = self._legal(entries_of("\n".join(lines), None), "")
+            _, sheet = self._legal(entries_of(self.intel, "\n".join(lines), None), "")
             words = [opening.word]
             while len(words) < _LONGEST_RANDOM_LINE:
                 options = options_for(sheet, self._orders, [word.lower() for word in words], None)
@@ -115,10 +115,12 @@ class Side:
     def _lines(self, sheet: str) -> list[Line]:
         """The lines to carry out. The sheet that was last sealed is not checked a second time."""
         last = self._last_legal
-        return (last[1] if last and last[0] == sheet else self._legal(entries_of(sheet, None), "")[1]).accepted
+        return (
+            last[1] if last and last[0] == sheet else self._legal(entries_of(self.intel, sheet, None), "")[1]
+        ).accepted
 
     def _check(self, partners: str, own: list[Entry]) -> Sheet:
-        return check_entries(self.intel, self._orders, [*entries_of(partners, None), *own])
+        return check_entries(self.intel, self._orders, [*entries_of(self.intel, partners, None), *own])
 
     def _legal(self, entries: list[Entry], partners: str) -> tuple[list[Entry], Sheet]:
         # Dropping one line can block another, as when its unit no longer makes way.
@@ -130,7 +132,11 @@ class Side:
 
     def _others(self, draft: str, words: Collection[str], units: Seat) -> list[Entry]:
         unit = self._unit_of(words)
-        return [entry for entry in entries_of(draft, units) if unit is None or self._unit_of(entry.words) != unit]
+        return [
+            entry
+            for entry in entries_of(self.intel, draft, units)
+            if unit is None or self._unit_of(entry.words) != unit
+        ]
 
     def _unit_of(self, words: Collection[str]) -> str | None:
         try:

@@ -17,6 +17,7 @@ Path = tuple[str | int, ...]
 S = TypeVar("S", bound=Struct)
 
 _MOST_FAULTS_SHOWN = 100
+_MOST_FAULTS_SOUGHT = 5000
 _AFTER_EVERY_LINE = 2**31
 
 
@@ -48,6 +49,8 @@ class Faults:
         self._found.append((_AFTER_EVERY_LINE, printable(message)))
 
     def at(self, path: Path, message: str) -> None:
+        if len(self) >= _MOST_FAULTS_SOUGHT:
+            self.refuse()
         folded = tuple(fold(part) if isinstance(part, str) else part for part in path)
         if place := self._elsewhere.get(folded[:2]):
             self.beside(f"{place} ({path[2]}): {message}" if path[2:] else f"{place}: {message}")
@@ -65,7 +68,8 @@ class Faults:
         """Raise all the faults as one refusal, if there are any."""
         messages = self.messages()
         if len(messages) > _MOST_FAULTS_SHOWN:
-            messages[_MOST_FAULTS_SHOWN:] = [f"…and {len(messages) - _MOST_FAULTS_SHOWN} more faults."]
+            least = "at least " * (len(self) >= _MOST_FAULTS_SOUGHT)
+            messages[_MOST_FAULTS_SHOWN:] = [f"…and {least}{len(messages) - _MOST_FAULTS_SHOWN} more faults."]
         if messages:
             raise Refusal("\n".join(messages))
 

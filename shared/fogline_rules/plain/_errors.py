@@ -1,7 +1,13 @@
 """Errors that are the user's to mend. Any other exception is a fault of ours."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from difflib import get_close_matches
+
+_LONGEST_WORD = 80
+_MOST_COMPARISONS = 5000
+_comparisons_left: ContextVar[int | None] = ContextVar("comparisons_left", default=None)
 
 
 class Refusal(Exception):
@@ -10,5 +16,21 @@ class Refusal(Exception):
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence to append that suggests the nearest known word, or nothing if none is near."""
-    near = get_close_matches(word.lower(), sorted(known), n=1)
+    left = _comparisons_left.get()
+    if left is not None and left <= 0:
+        return ""
+    words = sorted(known)
+    if left is not None:
+        _comparisons_left.set(left - len(words))
+    near = get_close_matches(word[:_LONGEST_WORD].lower(), words, n=1)
     return f" Did you mean `{near[0]}`?" if near else ""
+
+
+@contextmanager
+def sparing_hints() -> Iterator[None]:
+    """Suggest words only for the first faults of a sheet or a file. For thousands, that would take minutes."""
+    before = _comparisons_left.set(_MOST_COMPARISONS)
+    try:
+        yield
+    finally:
+        _comparisons_left.reset(before)
