@@ -55,3 +55,8 @@ soak-server: $(READY)
 soak-fuzz: $(READY)
 	$(BIN)/pip install --quiet --editable ".[fuzz]"
 	$(BIN)/python -m tests.fuzz.fuzz
+
+.PHONY: golden
+
+golden: $(READY)
+	$(BIN)/python -m tests.golden.release

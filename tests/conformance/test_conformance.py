@@ -61,6 +61,7 @@ class TestRandomLegalPlay:
         scenario = restore_scenario(dump_scenario(scenario_named(name)))
         assert scenario == scenario_named(name)
         battle = erratic_battle(name, SEED)
+        assert Position.open(scenario, DICE).dump() == battle[0][0].dump()
         for (position, sheets), (after, _) in pairwise(battle):
             restored = Position.restore(scenario, position.dump())
             assert views_of(restored) == views_of(position)

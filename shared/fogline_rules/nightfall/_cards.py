@@ -54,7 +54,7 @@ class Options(HouseRules, frozen=True, kw_only=True):
     pooled_magic: bool = False
 
 
-class Technique(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Technique(Struct, frozen=True, kw_only=True):
     """An attack, or a defence `against` some kinds of attack.
 
     With `past_front`, the range counts from one of the unit's front squares on, in place of the front rule.

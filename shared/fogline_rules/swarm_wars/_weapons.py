@@ -13,7 +13,7 @@ ARMOURS: tuple[Armour, ...] = ("infantry", "light", "medium", "heavy")
 _Face = Annotated[int, Meta(ge=1, le=6)]
 
 
-class Weapon(Struct, frozen=True, omit_defaults=True):
+class Weapon(Struct, frozen=True):
     """Its range in inches, and the least d6 that hits each class. A class left out is proof against it."""
 
     range: Distance
