@@ -46,6 +46,7 @@ _COMMANDS: dict[str, dict[str, str]] = {
         "verify": "fogline_server._records._commands:verify",
         "rules": "fogline_server._referee_commands:rules",
         "new": "fogline_server._workshop._making:new",
+        "edit": "fogline_server._workshop._editor._command:edit",
         "schema": "fogline_server._workshop._making:schema",
         "roster": "fogline_server._workshop._sheets:roster",
         "losses": "fogline_server._workshop._sheets:losses",

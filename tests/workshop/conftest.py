@@ -4,6 +4,7 @@ import shlex
 import pytest
 
 from fogline_server._main import run
+from tests.browser.conftest import browser, visit  # noqa: F401
 
 
 class Desk:

@@ -9,10 +9,12 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 import pytest
+from playwright.async_api import expect
 
 from fogline_protocol import Concede
 from fogline_rules.core import load_scenario, rulesets
 from fogline_rules.plain import AddUnit, Defect, RemoveUnit, SetFigure
+from tests.browser.editors import blank, editor_of, fill_in, findings, save
 from tests.hosts import hosted
 
 LOSSES = (SetFigure("rifles-r", "strength", 4), RemoveUnit("tanks-r"), SetFigure("shock-r", "morale", 0))
@@ -46,13 +48,38 @@ def war(fogline):
     return Path("war.json")
 
 
+async def edited(fogline, visit):
+    """Blue's first unit gives way to one from the catalogue, on new ground, and Red's army goes to a spreadsheet."""
+    first = next(card for card in load_scenario("ford.toml").unit if card.faction == "blue" and card.at)
+    async with editor_of("ford.toml", visit) as editor:
+        await editor.drag("A1", "B1")
+        await editor.tab("Units")
+        await editor.pick(first.at)
+        template = await blank(editor, "template").input_value()
+        await editor.press("Remove")
+        await expect(editor.counter(first.id)).to_have_count(0)
+        await editor.choose(f"new {template}")
+        await editor.pick(first.at)
+        await expect(editor.counter(template)).to_have_attribute("data-at", first.at)
+        await save(editor)
+        fogline("roster ford.toml red.xlsx --faction red")
+        await editor.tab("Factions")
+        await editor.choose("faction 1")
+        await fill_in(editor, briefing="Cross by noon.", roster="red.xlsx")
+        await expect(editor.panel).to_contain_text("units · red.xlsx")
+        await expect(findings(editor)).to_contain_text("Ready to play")
+        await save(editor)
+    return template
+
+
+@pytest.mark.asyncio(loop_scope="session")
 @pytest.mark.parametrize("ruleset", rulesets())
-async def test_a_gm_goes_from_a_new_scenario_to_a_campaigns_second_battle(fogline, ruleset):
-    fogline(f"new {ruleset} ford.toml --seed 1")
-    fogline("roster ford.toml red.xlsx --faction red")
+async def test_a_gm_goes_from_a_new_scenario_through_the_editor_to_a_campaigns_second_battle(fogline, visit, ruleset):
+    comments = re.findall("(?m)^# .*", fogline.json(f"new {ruleset} ford.toml --seed 1")["text"])
+    newcomer = await edited(fogline, visit)
     text = Path("ford.toml").read_text(encoding="utf-8")
-    text = re.sub(r'\[\[unit]]\nid = .*\nfaction = "red"\n(.+\n)+', "", text)
-    Path("ford.toml").write_text(text.replace('id = "red"', 'id = "red"\nroster = "red.xlsx"'), encoding="utf-8")
+    assert re.findall("(?m)^# .*", text) == comments
+    assert {unit["faction"] for unit in tomllib.loads(text)["unit"]} == {"blue"}
     assert fogline.json("simulate ford.toml --battles 1 --seed 1")["battles"] == 1
     fogline("campaign start war.json ford.toml")
     before = left(fogline)
@@ -61,6 +88,9 @@ async def test_a_gm_goes_from_a_new_scenario_to_a_campaigns_second_battle(foglin
     async with hosted(Path.cwd(), "one.toml", bots=("red", "blue")) as night:
         gm = await night.join("gm")
         await gm.until(lambda known: known.board.view.result)
+        view = gm.known.board.view
+        assert view.map.rows[0].startswith(view.map.legend[1].symbol * 2)
+        assert newcomer in [unit.id for unit in view.units] and "Cross by noon." in view.briefing
         Path("one.fogline").write_text(await gm.export(), encoding="utf-8")
     fogline("campaign record war.json one.fogline")
     after, losses = left(fogline), fogline.json("losses one.fogline")["units"]

@@ -77,18 +77,18 @@ def read_scenario(data: bytes, file_name: str, beside: Beside | None = None) -> 
 
 @sparing_hints()
 def scenario_from(tables: _Table, faults: Faults, beside: Beside | None = None) -> Scenario:
-    ruleset = _ruleset_of(tables, faults)
+    ruleset = ruleset_of(tables, faults)
     for key, most in (("faction", sizes().factions), *_MOST_OF_EACH.items()):
         _check_count(tables, key, most, faults)
-    tables = _with_rosters(tables, ruleset, beside, faults)
+    tables = with_rosters(tables, ruleset, beside, faults)
     _check_count(tables, "unit", sizes().units, faults)
-    templates = _templates(ruleset, _get(tables, "template"), faults)
+    templates = templates_of(ruleset, value_of(tables, "template"), faults)
     tables = {key: value for key, value in tables.items() if fold(key) not in ("template", "$schema")}
     for key, value in tables.items():
         if fold(key) == "ruleset":
             tables[key] = ruleset.id
         elif fold(key) == "unit" and isinstance(value, list):
-            tables[key] = [_filled(unit, templates, faults, (key, number)) for number, unit in enumerate(value)]
+            tables[key] = [over_template(unit, templates, faults, (key, number)) for number, unit in enumerate(value)]
     scenario: Scenario | None = read_table(ruleset.scenario_type, tables, faults)
     if scenario is not None:
         check_scenario(scenario, ruleset, faults)
@@ -108,7 +108,7 @@ def card_type(ruleset: Ruleset) -> type[Card]:
 def read_card(ruleset: Ruleset, table: _Table) -> Card:
     """One unit, written as in a scenario."""
     faults = Faults("")
-    filled = _filled(table, _templates(ruleset, None, faults), faults, ())
+    filled = over_template(table, templates_of(ruleset, None, faults), faults, ())
     faults.refuse()
     card = read_table(card_type(ruleset), filled, faults)
     faults.refuse()
@@ -133,32 +133,32 @@ def restore_scenario(data: bytes) -> Scenario:
     return scenario
 
 
-def _get(table: _Table, key: str) -> Any:
+def value_of(table: _Table, key: str) -> Any:
     return next((value for given, value in table.items() if fold(given) == key), None)
 
 
 def _check_count(tables: _Table, key: str, most: int, faults: Faults) -> None:
-    if isinstance(given := _get(tables, key), list | dict) and len(given) > most:
+    if isinstance(given := value_of(tables, key), list | dict) and len(given) > most:
         faults.at((key,), f"It has {len(given):,} of these, and the limit is {most:,}.")
         faults.refuse()
 
 
-def _with_rosters(tables: _Table, ruleset: Ruleset, beside: Beside | None, faults: Faults) -> _Table:
+def with_rosters(tables: _Table, ruleset: Ruleset, beside: Beside | None, faults: Faults) -> _Table:
     """The tables with each faction's `roster` read, and its units listed after the file's own."""
-    factions, own = _get(tables, "faction"), _get(tables, "unit") or []
+    factions, own = value_of(tables, "faction"), value_of(tables, "unit") or []
     if not isinstance(factions, list) or not isinstance(own, list) or not all(isinstance(f, dict) for f in factions):
         return tables
-    if all(_get(faction, "roster") is None for faction in factions):
+    if all(value_of(faction, "roster") is None for faction in factions):
         return tables
-    ids = [str(_get(faction, "id")) for faction in factions]
-    names = {fold(str(_get(faction, "name") or id)): id for faction, id in zip(factions, ids, strict=True)}
+    ids = [str(value_of(faction, "id")) for faction in factions]
+    names = {fold(str(value_of(faction, "name") or id)): id for faction, id in zip(factions, ids, strict=True)}
     names |= {fold(id): id for id in ids}
     rows: list[Row] = []
     for number, faction in enumerate(factions):
-        if _get(faction, "roster") is None:
+        if value_of(faction, "roster") is None:
             continue
         try:
-            name = read_text(_get(faction, "roster"))
+            name = read_text(value_of(faction, "roster"))
             if beside is None:
                 raise Refusal(f"{shown(name)} did not come with the scenario. Write its units in the file itself.")
             data = beside(name)
@@ -170,7 +170,7 @@ def _with_rosters(tables: _Table, ruleset: Ruleset, beside: Beside | None, fault
         faults.moved(number, row.place)
     units = [*own, *(row.table for row in rows)]
     if len(units) <= sizes().units:
-        taken = {str(_get(unit, "id")).lower() for unit in units if isinstance(unit, dict)}
+        taken = {str(value_of(unit, "id")).lower() for unit in units if isinstance(unit, dict)}
         for row in rows:
             taken.add(row.table.setdefault("id", id_for(row.table, taken)))
     return {key: value for key, value in tables.items() if fold(key) not in ("faction", "unit")} | {
@@ -193,22 +193,22 @@ def _roster_rows(
     return [row for row in rows if not row.fault]
 
 
-def _ruleset_of(tables: _Table, faults: Faults) -> Ruleset:
+def ruleset_of(tables: _Table, faults: Faults) -> Ruleset:
     try:
-        if _get(tables, "ruleset") is None:
+        if value_of(tables, "ruleset") is None:
             raise Refusal('It needs a `ruleset`, such as `ruleset = "ground-wars"`.')
-        return find_ruleset(read_text(_get(tables, "ruleset")))
+        return find_ruleset(read_text(value_of(tables, "ruleset")))
     except Refusal as refusal:
         faults.at(("ruleset",), str(refusal))
         raise Refusal("\n".join(faults.messages())) from None
 
 
-def _templates(ruleset: Ruleset, own: object, faults: Faults) -> dict[str, _Table]:
+def templates_of(ruleset: Ruleset, own: object, faults: Faults) -> dict[str, _Table]:
     """The catalogue and the scenario's own templates. One of those may build on any before it."""
     templates = dict(ruleset.catalogue)
     if isinstance(own, dict) and all(isinstance(table, dict) for table in own.values()):
         for name, table in own.items():
-            templates[name.lower()] = _filled(table, templates, faults, ("template", name))
+            templates[name.lower()] = over_template(table, templates, faults, ("template", name))
             # Each unit gets a copy, so a small file could swell a thousandfold.
             if _weight(templates[name.lower()]) > _LARGEST_TEMPLATE:
                 faults.at(("template", name), f"It is over the limit of {_LARGEST_TEMPLATE:,} characters a template.")
@@ -225,9 +225,9 @@ def _weight(table: _Table) -> int:
         return _LARGEST_TEMPLATE + 1
 
 
-def _filled(unit: Any, templates: dict[str, _Table], faults: Faults, path: TablePath) -> Any:
+def over_template(unit: Any, templates: dict[str, _Table], faults: Faults, path: TablePath) -> Any:
     """A unit's table over that of its template."""
-    if not isinstance(unit, dict) or (name := _get(unit, "template")) is None:
+    if not isinstance(unit, dict) or (name := value_of(unit, "template")) is None:
         return unit
     own = {key: value for key, value in unit.items() if fold(key) != "template"}
     base = next((table for known, table in reversed(templates.items()) if fold(known) == fold(str(name))), None)

@@ -45,8 +45,8 @@ def faction_view(bare: View, intel: Intel, briefing: str) -> View:
         faction=own.id,
         map=_map(intel.field, intel.seen),
         factions=tuple(_faction(each, own, intel.grid) if each.id == own.id else each for each in bare.factions),
-        units=tuple(map(_unit, intel.units.values())),
-        allies=tuple(map(_unit, intel.allies.values())),
+        units=tuple(map(unit_view, intel.units.values())),
+        allies=tuple(map(unit_view, intel.allies.values())),
         contacts=tuple(map(_contact, intel.contacts.values())),
         objectives=_objectives(intel.aims, intel.grid),
         briefing="\n\n".join(filter(None, (briefing, own.card.briefing))),
@@ -60,7 +60,7 @@ def whole_view(bare: View, setting: Setting, state: State) -> View:
         bare,
         map=_map(field, field.grid.everywhere),
         factions=tuple(_faction(each, state.factions[each.id], field.grid) for each in bare.factions),
-        units=tuple(map(_unit, state.units.values())),
+        units=tuple(map(unit_view, state.units.values())),
         objectives=_objectives(aims_of(setting, state, GM), field.grid),
         briefing="\n\n".join(filter(None, (setting.scenario.briefing, *briefings))),
         report=state.reports.get(GM, ()),
@@ -102,7 +102,7 @@ def _faction(public: FactionView, faction: Faction, grid: Grid) -> FactionView:
     return replace(public, figures=faction.figures(), zone=tuple(grid.cells(grid.area(faction.zone))))
 
 
-def _unit(unit: Unit) -> UnitView:
+def unit_view(unit: Unit) -> UnitView:
     return UnitView(
         id=unit.id,
         name=unit.card.title,

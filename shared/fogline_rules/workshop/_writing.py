@@ -53,14 +53,14 @@ def _has_header(value: object) -> bool:
 
 
 def _pair(key: str, value: object) -> str:
-    return f"{tomlkit.key(key).as_string()} = {_value(value)}"
+    return f"{tomlkit.key(key).as_string()} = {toml_value(value)}"
 
 
-def _value(value: Any) -> str:
+def toml_value(value: Any) -> str:
     if isinstance(value, dict):
         return "{ " + ", ".join(_pair(*pair) for pair in value.items()) + " }"
     if isinstance(value, list):
-        return "[" + ", ".join(map(_value, value)) + "]"
+        return "[" + ", ".join(map(toml_value, value)) + "]"
     if isinstance(value, str) and "\n" in value:
         return tomlkit.string(f"{value}\n", multiline=True).as_string().replace('"""', '"""\n', 1)
     return str(tomlkit.item(value).as_string())

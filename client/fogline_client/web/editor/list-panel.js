@@ -1,0 +1,185 @@
+/** @import { Child } from "../parts/dom.js" */
+/** @import { Bench } from "./bench.js" */
+/** @import { Entry, Place, Value } from "./sketch.js" */
+import { button, counted, html, Region } from "../parts/dom.js";
+import { sideBadge } from "../parts/sides.js";
+import { EntryForm, labelOf } from "./entry-form.js";
+
+/** The keys that only some kinds of objective take. @type {Record<string, string[]>} */
+const KINDS_OF = { cells: ["hold", "use"], units: ["destroy", "keep", "leave"], edge: ["leave"], turns: ["hold"] };
+
+/** One of the scenario's lists. The chosen table's form opens under its row. */
+class TableList {
+  #bench;
+  #form;
+  /** @type {number | null} */
+  chosen = null;
+  #before = new Region(html("div", { class: "stack rows" }));
+  #after = new Region(html("div", { class: "stack rows" }));
+  #open;
+  element;
+
+  /**
+   * @param {Bench} bench
+   * @param {string} table
+   */
+  constructor(bench, table) {
+    this.#bench = bench;
+    this.table = table;
+    this.#form = new EntryForm(bench);
+    const remove = button(`Remove this ${table}`, () => this.remove(), { class: "danger" });
+    this.#open = html("div", { class: "stack opened" }, this.#form.element, remove);
+    this.element = html(
+      "section",
+      { class: "stack" },
+      html("h3", {}, `${labelOf(table)}s`),
+      this.#before.element,
+      this.#open,
+      this.#after.element,
+      button(`Add ${/^[aeiou]/.test(table) ? "an" : "a"} ${table}`, () => this.#add()),
+    );
+  }
+
+  /** The cells and units that the chosen table names. */
+  marks() {
+    const { view } = this.#bench.sketch;
+    const number = this.chosen ?? -1;
+    const units = this.#bench.entry({ table: this.table, number })?.values.units;
+    const named = view.units.filter(({ id }) => Array.isArray(units) && units.includes(id));
+    const lit = { faction: view.factions[number]?.zone, objective: view.objectives[number]?.cells }[this.table];
+    return { lit: lit ?? [], targets: named.flatMap(({ at }) => at ?? []) };
+  }
+
+  /** @param {number | null} number */
+  choose(number) {
+    this.chosen = number;
+    this.#bench.hold(null);
+    if (number === null) return;
+    for (const part of [this.#open, this.#before.element.lastElementChild]) part?.scrollIntoView({ block: "nearest" });
+  }
+
+  remove() {
+    const number = this.chosen;
+    this.choose(null);
+    if (number !== null) this.#bench.act({ do: "remove", table: this.table, number });
+  }
+
+  draw() {
+    const entries = this.#bench.entries(this.table);
+    if (!entries[this.chosen ?? -1]) this.chosen = null;
+    const rows = entries.map((entry, number) => this.#facts(entry, number));
+    const split = (this.chosen ?? entries.length) + 1;
+    const focused = document.activeElement?.getAttribute("data-key");
+    this.#before.show(rows.slice(0, split), () => rows.slice(0, split).map((row) => this.#row(row)));
+    this.#after.show(rows.slice(split), () => rows.slice(split).map((row) => this.#row(row)));
+    // A row may have passed from one side of the form to the other.
+    for (const row of this.element.querySelectorAll("button")) if (row.dataset.key === focused) row.focus();
+    this.#open.hidden = this.chosen === null;
+    this.#form.show({ table: this.table, number: this.chosen ?? -1 }, (key, { values }) => {
+      const kinds = this.table === "objective" ? KINDS_OF[key] : null;
+      return !kinds || kinds.includes(String(values.kind)) || key in values;
+    });
+  }
+
+  /**
+   * @param {Entry} entry
+   * @param {number} number
+   */
+  #facts({ values }, number) {
+    const { view } = this.#bench.sketch;
+    const isFaction = this.table === "faction";
+    const faction = isFaction ? values.id : values.faction;
+    const aim = this.table === "objective" ? view.objectives[number] : null;
+    const army = view.units.filter((unit) => unit.faction === faction);
+    const notes = [
+      isFaction && counted(army.length, "unit"),
+      isFaction && values.roster,
+      aim && (aim.wins ? "wins the battle" : counted(aim.points, "point")),
+      aim?.secret && "secret",
+    ];
+    return {
+      number,
+      side: faction ? this.#bench.side(String(faction)) : null,
+      title: isFaction ? "" : String(aim?.text ?? values.name ?? values.id ?? ""),
+      notes: notes.filter(Boolean).join(" · "),
+      faulty: this.#bench.faultsOf({ table: this.table, number }).length > 0,
+      open: number === this.chosen,
+    };
+  }
+
+  /**
+   * @param {{ number: number, side: import("../parts/sides.js").Side | null, title: string, notes: string, faulty: boolean, open: boolean }} row
+   * @returns {Child}
+   */
+  #row({ number, side, title, notes, faulty, open }) {
+    const badge = side && sideBadge(side);
+    const beneath = html("small", {}, title && badge, title && badge && notes && " · ", notes);
+    return button(
+      [
+        html("span", { class: "names" }, html("b", {}, title || badge), beneath),
+        faulty && html("span", { class: "chip bad" }, "fault"),
+      ],
+      () => this.choose(open ? null : number),
+      { class: "row", "aria-expanded": `${open}`, "data-key": `${this.table} ${number + 1}` },
+    );
+  }
+
+  async #add() {
+    const bench = this.#bench;
+    const { factions } = bench.sketch.view;
+    const last = bench.entries(this.table)[this.chosen ?? 0]?.values.faction;
+    const colour = ["red", "blue", "green", "gold", "purple"].find((id) => factions.every((each) => each.id !== id));
+    /** @type {Record<string, Value>} */
+    const values = { faction: last ?? factions[0]?.id ?? null };
+    if (this.table === "faction") values.id = colour ?? null;
+    if (this.table === "objective") values.kind = "hold";
+    if (!(await bench.act({ do: "add", table: this.table, values }))) return;
+    this.choose(bench.entries(this.table).length - 1);
+    this.#open.querySelector(/** @type {"input"} */ ("input, select"))?.focus();
+  }
+}
+
+/** Some lists under one tab, with one table open at a time. */
+export class ListPanel {
+  #lists;
+  keys = {
+    Escape: () => this.#open?.choose(null),
+    Delete: () => this.#open?.remove(),
+  };
+
+  /**
+   * @param {Bench} bench
+   * @param {string[]} tables
+   */
+  constructor(bench, tables) {
+    this.#lists = tables.map((table) => new TableList(bench, table));
+    this.element = html(
+      "div",
+      { class: "panel scroll stack" },
+      this.#lists.map(({ element }) => element),
+    );
+  }
+
+  /** @type {TableList | undefined} */
+  #open;
+
+  draw() {
+    const open = this.#lists.filter(({ chosen }) => chosen !== null);
+    this.#open = open.find((list) => list !== this.#open) ?? open[0];
+    for (const list of this.#lists) {
+      if (list !== this.#open) list.chosen = null;
+      list.draw();
+    }
+  }
+
+  marks() {
+    return this.#open?.marks() ?? {};
+  }
+
+  /** @param {Place} place */
+  reveal({ table, number }) {
+    const list = this.#lists.find((each) => each.table === table);
+    list?.choose(number);
+    return !!list;
+  }
+}

@@ -1,0 +1,122 @@
+"""A file that is open in the editor: its draft, the steps to undo and redo, and what is on disk."""
+
+import json
+from collections import deque
+from pathlib import Path
+
+from msgspec import Struct
+
+from fogline_rules.core import files_beside
+from fogline_rules.core._files import check_size
+from fogline_rules.core._values import unused_id
+from fogline_rules.plain import Refusal, decode_text
+from fogline_server._workshop._disk import read, save
+from fogline_server._workshop._editor._changes import Change
+from fogline_server._workshop._editor._draft import Draft
+
+_MOST_UNDONE = 500
+
+
+class Standing(Struct, frozen=True):
+    """`clash` says how the file on disk has parted from the one that was opened or last saved, if it has."""
+
+    file: str
+    saved: bool
+    can_undo: bool
+    can_redo: bool
+    clash: str
+
+
+class Desk:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._beside = files_beside(path)
+        self._past: deque[str] = deque(maxlen=_MOST_UNDONE)
+        self._future: list[str] = []
+        self._clash = ""
+        self._on_disk = read(path, "scenario")
+        self.draft = self._draft_of(self._on_disk)
+        self._saved_text = self.draft.text
+        self._rosters = self._read_rosters()
+
+    @property
+    def saved(self) -> bool:
+        return self.draft.text == self._saved_text
+
+    def standing(self) -> Standing:
+        return Standing(self.path.name, self.saved, bool(self._past), bool(self._future), self._clash)
+
+    def change(self, change: Change) -> None:
+        self._step_to(change.made_to(self.draft))
+
+    def undo(self) -> None:
+        if self._past:
+            self._future.append(self.draft.text)
+            self.draft = Draft(self._past.pop(), self.path.name, self._beside)
+
+    def redo(self) -> None:
+        if self._future:
+            self._past.append(self.draft.text)
+            self.draft = Draft(self._future.pop(), self.path.name, self._beside)
+
+    def look(self) -> None:
+        """Follow what other programs have saved, where that costs no work."""
+        self._clash = ""
+        try:
+            if read(self.path, "scenario") != self._on_disk:
+                if self.saved:
+                    self.load()
+                else:
+                    self._clash = f"{self.path.name} has changed on disk since you opened or saved it."
+        except Refusal as refusal:
+            self._clash = f"{self.path.name} has changed on disk. {str(refusal).splitlines()[0]}"
+        if (rosters := self._read_rosters()) != self._rosters:
+            self._rosters, self.draft = rosters, self.draft.changed()
+
+    def load(self) -> None:
+        """Take the file as it is on disk. This is a step like any other, so it can be undone."""
+        data = read(self.path, "scenario")
+        self._step_to(self._draft_of(data))
+        self._on_disk, self._saved_text, self._clash = data, self.draft.text, ""
+
+    def save(self, overwrite: bool = False) -> None:
+        self.look()
+        if self._clash and not overwrite:
+            raise Refusal(f"Nothing was saved. {self._clash}")
+        if self._clash or not self.saved:
+            data = self._encoded()
+            save(self.path, data)
+            self._on_disk, self._saved_text, self._clash = data, self.draft.text, ""
+
+    def rescue(self) -> Path | None:
+        """Put unsaved work in a new file beside the scenario."""
+        if self.saved:
+            return None
+        stem = unused_id(f"{self.path.stem}-unsaved", {file.stem for file in self.path.parent.glob("*")})
+        save(self.path.with_stem(stem), self._encoded(), overwrite=False)
+        return self.path.with_stem(stem)
+
+    def _step_to(self, draft: Draft) -> None:
+        if draft.text != self.draft.text:
+            self._past.append(self.draft.text)
+            self._future.clear()
+            self.draft = draft
+
+    def _draft_of(self, data: bytes) -> Draft:
+        check_size(data, self.path.name)
+        return Draft(decode_text(data, self.path.name), self.path.name, self._beside)
+
+    def _encoded(self) -> bytes:
+        """With the file's own line ends and BOM. Windows-1252 cannot hold every name, so it becomes UTF-8."""
+        encoding = json.detect_encoding(self._on_disk)
+        windows = "\r\n" in self._on_disk.decode(encoding, errors="replace")
+        return self.draft.text.replace("\n", "\r\n" if windows else "\n").encode(encoding)
+
+    def _read_rosters(self) -> list[bytes | None]:
+        rosters: list[bytes | None] = []
+        for name in filter(None, (faction.values.get("roster") for faction in self.draft.entries["faction"])):
+            try:
+                rosters.append(self._beside(str(name)))
+            except Refusal:
+                rosters.append(None)
+        return rosters

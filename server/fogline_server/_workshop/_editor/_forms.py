@@ -1,0 +1,133 @@
+"""The forms of a ruleset's tables, made from its structs, so that the page needs to know no ruleset."""
+
+from collections.abc import Container, Iterator, Mapping
+from functools import cache
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
+
+from msgspec import NODEFAULT, Struct, to_builtins
+from msgspec.structs import replace
+
+from fogline_rules.core import Area, Id, Ruleset
+from fogline_rules.core._reading import value_of
+from fogline_rules.core._tables import keys_of, read_key
+from fogline_rules.core._values import fold
+from fogline_rules.plain import Refusal
+
+Value = bool | int | str | list[int | str] | None
+Control = Literal["number", "text", "prose", "truth", "choice", "choices", "list", "areas", "id", "ids"]
+
+# The first two would make another file of it, and a campaign knows its battles by the third.
+_NOT_OFFERED = ("format", "ruleset", "campaign", "map")
+
+
+class Blank(Struct, frozen=True):
+    """A place in a form. The key of an inner table is `weapon.damage`. `names` is the list whose ids it holds."""
+
+    key: str
+    control: Control
+    choices: tuple[str, ...] = ()
+    default: Value = None
+    needed: bool = False
+    names: str | None = None
+
+
+@cache
+def shapes_of(ruleset: Ruleset) -> dict[str, type[Struct]]:
+    """The struct of the top table, which goes by "", and that of each list of tables."""
+    shapes: dict[str, type[Struct]] = {"": ruleset.scenario_type}
+    for field in keys_of(shapes[""]).values():
+        if get_origin(listed := _bare(field.type)) is tuple and _is_table(get_args(listed)[0]):
+            shapes[field.encode_name] = get_args(listed)[0]
+    return shapes
+
+
+@cache
+def forms_of(ruleset: Ruleset) -> dict[str, tuple[Blank, ...]]:
+    shapes = shapes_of(ruleset)
+    forms = {
+        name: tuple(replace(blank, names=_list_named(blank, shapes)) for blank in _blanks(shape))
+        for name, shape in shapes.items()
+    }
+    forms[""] = tuple(blank for blank in forms[""] if blank.key.partition(".")[0] not in _NOT_OFFERED)
+    # No struct has these two, which are filled in as a file is read.
+    forms["faction"] += (Blank("roster", "text"),)
+    forms["unit"] = (*forms["unit"][:2], Blank("template", "choice"), *forms["unit"][2:])
+    return forms
+
+
+def read_value(shape: type[Struct], key: str, typed: object) -> Value:
+    """A key's value in its one spelling, or a refusal."""
+    outer, _, inner = key.partition(".")
+    if (field := keys_of(shape).get(fold(outer))) is None:
+        return str(typed).strip()
+    if inner:
+        return read_value(_bare(field.type), inner, typed)
+    read = read_key(shape, key, typed)
+    value: Value = list(read) if isinstance(read, tuple) else read
+    return value
+
+
+def values_in(table: Mapping[str, Any], shape: type[Struct], form: tuple[Blank, ...]) -> dict[str, Value]:
+    """What a table gives for a form's blanks. A value that cannot be read is shown as it was typed."""
+    folded = {fold(key): value for key, value in table.items()}
+    values: dict[str, Value] = {}
+    for blank in form:
+        outer, _, inner = blank.key.partition(".")
+        typed = folded.get(fold(outer))
+        if inner:
+            typed = value_of(typed, fold(inner)) if isinstance(typed, dict) else None
+        if typed is not None:
+            try:
+                values[blank.key] = read_value(shape, blank.key, typed)
+            except Refusal:
+                values[blank.key] = ", ".join(map(str, typed)) if isinstance(typed, list) else str(typed)
+    return values
+
+
+def _blanks(shape: type[Struct], prefix: str = "") -> Iterator[Blank]:
+    for field in keys_of(shape).values():
+        key, bare = prefix + field.encode_name, _bare(field.type)
+        listed = get_origin(bare) is tuple
+        item = get_args(bare)[0] if listed else field.type
+        if _is_table(bare):
+            yield from () if prefix else _blanks(bare, f"{key}.")
+        elif not _is_table(_bare(item)) and get_origin(_bare(item)) not in (dict, tuple):
+            choices = tuple(map(str, get_args(_bare(item)))) if get_origin(_bare(item)) is Literal else ()
+            default = None if field.default is NODEFAULT else to_builtins(field.default)
+            yield Blank(key, _control(key, item, listed), choices, default, field.required)
+
+
+def _list_named(blank: Blank, lists: Container[str]) -> str | None:
+    """The list that a key is named for, or else, as with a `leader`, the units."""
+    if blank.control not in ("id", "ids") or blank.key == "id":
+        return None
+    name = "faction" if blank.key == "allies" else blank.key.removesuffix("s")
+    return name if name in lists else "unit" if blank.control == "id" else None
+
+
+def _control(key: str, item: Any, listed: bool) -> Control:
+    bare = _bare(item)
+    if get_origin(bare) is Literal:
+        return "choices" if listed else "choice"
+    if item in (Id, Id | None):
+        return "ids" if listed else "id"
+    if listed:
+        return "areas" if item == Area else "list"
+    if key in ("briefing", "text"):
+        return "prose"
+    return "truth" if bare is bool else "number" if bare is int else "text"
+
+
+def _bare(shape: Any) -> Any:
+    """A type without its limits, and without None. One of several types is as good as text."""
+    if get_origin(shape) is Annotated:
+        return _bare(get_args(shape)[0])
+    if get_origin(shape) in (Union, UnionType):
+        choices = [each for each in get_args(shape) if each is not NoneType]
+        return _bare(choices[0]) if len(choices) == 1 else str
+    return shape
+
+
+def _is_table(shape: Any) -> bool:
+    return get_origin(shape) is None and isinstance(shape, type) and issubclass(shape, Struct)

@@ -1,0 +1,38 @@
+"""The scenario editor in a browser, as a GM handles it."""
+
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from playwright.async_api import expect
+
+from fogline_client._web import web_files
+from fogline_server._workshop._editor._desk import Desk
+from fogline_server._workshop._editor._serving import editing
+
+
+@asynccontextmanager
+async def editor_of(file, visit, **options):
+    async with editing(Desk(Path(file)), web_files()) as link:
+        editor = await visit(link, **options)
+        await expect(editor.page.locator(".world[transform]")).to_be_visible()
+        yield editor
+
+
+def findings(editor):
+    return editor.page.get_by_role("region", name="Limits, faults and warnings")
+
+
+def blank(editor, key):
+    return editor.panel.locator(f'.blanks [data-key="{key}"]:visible')
+
+
+async def fill_in(editor, **values):
+    for key, value in values.items():
+        await blank(editor, key).fill(value)
+        await editor.page.keyboard.press("Tab")
+
+
+async def save(editor):
+    await expect(editor.page.locator(".standing")).to_have_text("Not saved")
+    await editor.page.keyboard.press("Control+s")
+    await expect(editor.page.locator(".standing")).to_have_text("Saved")
