@@ -41,6 +41,7 @@ _COMMANDS: dict[str, dict[str, str]] = {
     },
     "Without a server": {
         "check": "fogline_server._referee_commands:check",
+        "compare": "fogline_server._workshop._compare:compare",
         "resolve": "fogline_server._referee_commands:resolve",
         "replay": "fogline_server._records._commands:replay",
         "verify": "fogline_server._records._commands:verify",

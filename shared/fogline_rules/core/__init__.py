@@ -24,7 +24,7 @@ from fogline_rules.core._registry import bundled_scenarios, find_ruleset, rulese
 from fogline_rules.core._report import Eye
 from fogline_rules.core._routes import Gait, Route, Router, within
 from fogline_rules.core._rulebook import rulebook
-from fogline_rules.core._ruleset import Endeavour, Ruleset, SceneEnd
+from fogline_rules.core._ruleset import Duellist, Endeavour, Ruleset, SceneEnd
 from fogline_rules.core._scenario import Card, FactionCard, HouseRules, Objective, Scenario
 from fogline_rules.core._scripts import Played, Player, check_fixed_dice, play_out, run_script
 from fogline_rules.core._side import Side
@@ -47,6 +47,7 @@ __all__ = [
     "DiceText",
     "Disembark",
     "Distance",
+    "Duellist",
     "Edge",
     "Embark",
     "Endeavour",

@@ -35,6 +35,20 @@ class SceneEnd:
 
 
 @dataclass(frozen=True)
+class Duellist:
+    """One unit's side of a duel. `net_loss` is what its mean roll costs the other, and `turns` how many such it needs.
+
+    `mean_loss` is the true mean of a blow, which is higher, since a poor roll costs the other nothing.
+    """
+
+    unit: str
+    mean_roll: float
+    net_loss: float
+    turns: int | None
+    mean_loss: float
+
+
+@dataclass(frozen=True)
 class Endeavour:
     """Something that a side may attempt in a campaign, and by each measure whether its force allows it."""
 
@@ -88,6 +102,10 @@ class Ruleset(Generic[U, F, P, H, S]):
     def warnings(self, scenario: S) -> Iterable[str]:
         """What will play badly, such as a unit that can hurt nothing."""
         return ()
+
+    def duel(self, one: U, other: U, options: H) -> tuple[Duellist, Duellist]:
+        """For `fogline compare`: two fresh units that trade blows on open ground."""
+        raise Refusal(f"{self.name} has no duel on paper. Try `fogline simulate`, or `fogline odds` in a battle.")
 
     def muster(self, card: Any, scenario: S) -> U:
         """A fresh unit for a card. The referee then sets its layer, status and place."""

@@ -1,12 +1,14 @@
 """Orders that attack an enemy."""
 
 from fogline_rules.core import March, Place, Route, Target, distance, nearness, reading_order
-from fogline_rules.ground_wars._forces import Line, Unit
-from fogline_rules.ground_wars._fray import Fray
+from fogline_rules.ground_wars._forces import Contact, Line, Unit
+from fogline_rules.ground_wars._forecast import passes
+from fogline_rules.ground_wars._fray import Fray, Test
+from fogline_rules.ground_wars._odds import Branch, Reckoning, halting_cell, surprise_chance
 from fogline_rules.ground_wars._order import Order, require_engaged, require_hittable, require_in_reach
 from fogline_rules.ground_wars._strikes import Strike, in_reach
 from fogline_rules.ground_wars._terrain import gait
-from fogline_rules.plain import Cell, Refusal
+from fogline_rules.plain import Cell, Chance, Layer, Odds, Refusal
 
 
 def target_of(fray: Fray, line: Line) -> Unit:
@@ -31,11 +33,20 @@ def attack_nearest(fray: Fray, unit: Unit) -> None:
         and turn.sees(unit.faction, other)
     ]
     if targets:
-        fray.attack(
-            unit, min(targets, key=lambda t: (distance(unit.cell, t.cell), reading_order(t.cell), t.layer == "air"))
-        )
+        fray.attack(unit, min(targets, key=lambda each: _closeness(unit.cell, each.cell, each.layer)))
     else:
         turn.tell(unit, "has no enemy in reach to attack.")
+
+
+def nearest_first(line: Line, end: Cell | None) -> list[Contact]:
+    """The contacts that a unit could attack after its move, in the order in which it would pick them."""
+    cell = end or line.unit.cell
+    targets = [each for each in line.intel.in_sight if in_reach(line.unit, each, cell)]
+    return sorted(targets, key=lambda each: _closeness(cell, each.at, each.layer))
+
+
+def _closeness(cell: Cell, at: Cell, layer: Layer) -> tuple[int, tuple[int, int], bool]:
+    return distance(cell, at), reading_order(at), layer == "air"
 
 
 def require_in_square(line: Line) -> None:
@@ -75,6 +86,18 @@ class Attack(Order):
         else:
             require_in_square(line)
 
+    def odds(self, line: Line) -> Odds:
+        fight = Reckoning.from_spread(line)
+        if line.unit.formed:
+            return fight.odds(Branch(1, fight.strike(), fight.reply()))
+        chance = surprise_chance(line.unit.card.skill)
+        return fight.odds(
+            Branch(chance, fight.strike(1), fight.reply()),
+            Branch(1 - chance, fight.strike(), fight.reply()),
+            chances=[Chance(f"{line.target()} is Surprised", chance)],
+            unknown=[f"The Skill of {line.target().label} is hidden. It is taken to be the same as the ambusher's."],
+        )
+
     def aim(self, fray: Fray, unit: Unit, line: Line) -> None:
         target = target_of(fray, line)
         if unit.spread is not None and is_in_square(fray, unit, target):
@@ -98,6 +121,13 @@ class Flank(Order):
 
     def check(self, line: Line) -> None:
         require_engaged(line)
+
+    def odds(self, line: Line) -> Odds:
+        fight, skill = Reckoning(line, line.target()), line.unit.card.skill
+        failures = [
+            Branch(0.01, fight.strike(), fight.reply(bonus=Test(roll, skill).degrees)) for roll in range(skill + 1, 101)
+        ]
+        return fight.odds(Branch(passes(line.unit), fight.strike(bonus=10), fight.reply()), *failures, test=self.test)
 
     def fight(self, fray: Fray, unit: Unit, line: Line) -> None:
         test = fray.of(unit).test
@@ -137,6 +167,17 @@ class Charge(Order):
         if end is None:
             raise Refusal(f"{target.label} is too far to charge: `{unit.id}` can reach no free cell next to it.")
         line.route = line.router.route(unit.cell, [end], pace)
+
+    def odds(self, line: Line) -> Odds:
+        unit, end = line.unit, halting_cell(line, line.route)
+        met = [each for each in nearest_first(line, end) if each.layer == unit.layer]
+        target = line.target() if distance(end or unit.cell, line.target().at) <= 1 or not met else met[0]
+        fight, chance = Reckoning(line, target, end), passes(unit)
+        return fight.odds(
+            Branch(chance, fight.strike(1), fight.reply() + fight.parting()),
+            Branch(1 - chance, fight.strike(), fight.reply(1) + fight.parting(1)),
+            test=self.test,
+        )
 
     def begin(self, fray: Fray, unit: Unit, line: Line) -> None:
         condition = fray.of(unit)
@@ -195,6 +236,16 @@ class PushThrough(Order):
         for landing in self._landings(line):
             cells |= grid.bit(landing) | (line.router.reach(landing, (), pace) if self._may_go_on(line, landing) else 0)
         return cells & ~grid.mask((line.unit.cell, line.target().at))
+
+    def odds(self, line: Line) -> Odds:
+        target, chance = line.target(), passes(line.unit)
+        fight = Reckoning(line, target, halting_cell(line, line.route))
+        others = fight.parting(but=target)
+        return fight.odds(
+            Branch(chance, fight.strike(), fight.blow(target, 1) + others),
+            Branch(1 - chance, fight.strike(), fight.blow(target, 2) + others),
+            test=self.test,
+        )
 
     def _left(self, line: Line) -> int:
         return max(line.unit.card.half_move, line.intel.options.push_through_move) - 2

@@ -1,14 +1,18 @@
 """Bombardment from orbit."""
 
+from functools import partial
 from typing import NamedTuple
 
-from fogline_rules.core import Choice, Eye, Formula, Place
+from fogline_rules.core import Choice, Eye, Formula, Outcomes, Place, distance, outcomes
+from fogline_rules.ground_wars._cards import HouseRules
 from fogline_rules.ground_wars._forces import Line, Unit
+from fogline_rules.ground_wars._forecast import Fighter, foe, friend, passes
 from fogline_rules.ground_wars._fray import Fray
+from fogline_rules.ground_wars._odds import NOTHING, test_chances
 from fogline_rules.ground_wars._order import Order
-from fogline_rules.ground_wars._scatter import scatter
+from fogline_rules.ground_wars._scatter import scatter, scatter_chance
 from fogline_rules.ground_wars._strikes import Strike, changed, less
-from fogline_rules.plain import Refusal, cell_at, xy
+from fogline_rules.plain import Cell, Chance, Loss, Odds, Refusal, cell_at, xy
 
 
 class Battery(NamedTuple):
@@ -57,6 +61,22 @@ class Bombard(Order):
     def cells(self, line: Line, key: str) -> int:
         return line.intel.seen
 
+    def odds(self, line: Line) -> Odds:
+        intel, chances, losses = line.intel, list(test_chances(line, self.test)), list[Loss]()
+        for each in intel.in_sight:
+            lost, outright = _forecast(line, foe(each, intel.field), each.at, "small" in each.profile.traits)
+            losses += [lost.loss(f"{each} loses Strength")] * (lost.at_least(1) > 0)
+            chances += [Chance(f"{each} dies of a direct hit", outright)] * (outright > 0)
+        for unit in intel.friends:
+            lost, outright = _forecast(line, friend(unit, intel.field), unit.cell, "small" in unit.card.traits)
+            if lost.at_least(1) or outright:
+                losses.append(lost.map(partial(min, unit.strength)).loss(f"{unit.card.title} loses Strength"))
+                chances += [Chance(f"{unit.card.title} dies of a direct hit", outright)] * (outright > 0)
+        unknown = (
+            "Everyone is assumed to stay put. The enemy's Strength is hidden, and so is the chance to destroy it.",
+        )
+        return Odds(line=str(line), chances=tuple(chances), losses=tuple(losses), unknown=unknown)
+
     def support(self, fray: Fray, unit: Unit, line: Line) -> None:
         turn, name = fray.turn, line.all("battery")[0]
         if not turn.grid.has(turn.seen(unit.faction), line.cell()):
@@ -77,6 +97,26 @@ class Bombard(Order):
                 _hit(fray, unit, victim, name, victim.at == cell)
 
 
+def _kills_on(options: HouseRules, name: str) -> int:
+    return options.lance_direct_hit if name == "lance" else options.macro_direct_hit
+
+
+def _forecast(line: Line, victim: Fighter, cell: Cell, small: bool) -> tuple[Outcomes, float]:
+    """What a unit in this cell loses to the dice of a bombardment, and its chance of dying outright."""
+    name, mark, passed = line.all("battery")[0], line.cell(), passes(line.unit)
+    battery = BATTERIES[name]
+    if victim.flies or distance(mark, cell) > battery.radius + 3:
+        return NOTHING, 0
+    caught, in_centre = (
+        passed * (distance(mark, cell) <= radius) + (1 - passed) * scatter_chance(mark, cell, True, radius)
+        for radius in (battery.radius, 0)
+    )
+    armour = max(0, victim.defence - battery.pierces) + victim.cover
+    lost = outcomes(battery.on_small).map(lambda total: max(0, total - armour)) if small else outcomes(battery.on_large)
+    outright = small * in_centre * _kills_on(line.intel.options, name) / 100
+    return Outcomes.mix([(caught, lost), (1 - caught, NOTHING)]), outright
+
+
 def _hit(fray: Fray, caller: Unit, victim: Unit, name: str, in_centre: bool) -> None:
     turn, battery = fray.turn, BATTERIES[name]
     small = "small" in victim.card.traits
@@ -89,7 +129,7 @@ def _hit(fray: Fray, caller: Unit, victim: Unit, name: str, in_centre: bool) -> 
     loss = max(0, sum(faces) + roll.bonus - defence - cover)
     working, outcome = roll.working(faces) + (f", {less(defence, cover)}" if small else ""), f"{loss} Strength"
     if small and in_centre:
-        kills = turn.options.lance_direct_hit if name == "lance" else turn.options.macro_direct_hit
+        kills = _kills_on(turn.options, name)
         face = turn.die(caller.id, "direct-hit", 100, victim.id)
         working += f"; d100 = {face} for a direct hit on {kills} or under"
         if face <= kills:

@@ -83,7 +83,9 @@ class Planner:
         for each, its_reach, now, later in self._dangers(cover, dice):
             gap = distance(cell, each.contact.at)
             if each is not fought or gap > 1:
-                worth -= now if gap <= its_reach else later if gap <= its_reach + each.contact.profile.move else 0
+                cost = now if gap <= its_reach else later if gap <= its_reach + each.contact.profile.move else 0
+                # Only a unit in a trench hopes to be attacked.
+                worth -= cost if cost > 0 else 0.4 * cost * bool(trench)
         return worth
 
     def _progress(self, cell: Cell) -> float:
@@ -208,14 +210,14 @@ class Planner:
             yield Plan(stay + odds * _SHAKEN * min(16, unit.card.morale - unit.morale), "rally", here, True)
         if unit.strength_lost:
             yield Plan(stay + odds * 0.8 * unit.strength_lost / unit.card.strength, "triage", here, True)
-        if self._engaged or self._post.leaves:
+        if self._engaged:
             return
         if self._sense.waits and self._at_post(here) and "hq" not in traits:
             if "ambusher" in traits:
                 yield Plan(self._progress(here) + 0.25, "ambush", None, True)
             if "patrol" in traits:
                 yield Plan(self._progress(here) + 0.1, "patrol", None)
-        if "recon" in traits and self._has_company():
+        if "recon" in traits and self._has_company() and (unit.card.move <= 4 or not self._post.leaves):
             for cell in self._recon_cells():
                 yield Plan(self._progress(cell) + odds * 0.5, f"recon {cell}", cell, True)
 
@@ -256,7 +258,7 @@ class Planner:
         unit, here, radius = self._unit, self._here, self._unit.spread or 0
         inside = [each for each in self._targets if distance(here, each.contact.at) <= radius]
         if unit.stance == "recon":
-            lurks = 0.4 * self._has_company()
+            lurks = 0.4 * self._has_company() * (not self._post.leaves or self._steps > radius)
             yield Plan(lurks, "hold", None)
             for cell in self._recon_cells() if self._steps > radius // 2 else ():
                 yield Plan(lurks + self._progress(cell), f"recon {cell}", None)

@@ -16,6 +16,8 @@ from fogline_rules.plain import Cell, Layer, cell_at, xy
 
 _MEMORY = 3
 """Turns for which an enemy that is out of sight is still reckoned with."""
+_ALARM = 7
+"""How near an enemy comes to what must be kept before the outposts fall back on it."""
 
 
 class Post(NamedTuple):
@@ -64,6 +66,7 @@ class Sense:
         own = list(intel.units.values())
         self._aims = [aim for aim in intel.aims if aim.faction == intel.faction.id]
         self._kept = {id for aim in self._aims if aim.kind == "keep" for id in aim.units}
+        self._wanted = {name for aim in self._aims if aim.kind == "destroy" for name in aim.names}
         self._grounds = list(dict.fromkeys(aim.cells for aim in intel.aims if aim.kind == "hold"))
         self._sent: Counter[int] = Counter()
         self._posts: dict[str, Post] = {}
@@ -84,7 +87,7 @@ class Sense:
 
     def _foe(self, contact: Contact) -> Foe:
         worth = 0.75 + contact.quarters / 16 + 0.3 * (contact.profile.range > 1)
-        worth += 2 * any(contact.name in aim.names for aim in self._aims if aim.kind == "destroy")
+        worth += 3 * (contact.name in self._wanted)
         worth += contact.layer == "ground" and any(self.grid.has(cells, contact.at) for cells in self._grounds)
         return Foe(contact, foe(contact, self.field), max(1, round(self._usual * contact.quarters / 4)), worth)
 
@@ -112,16 +115,19 @@ class Sense:
         ]
 
     def dangers(self, unit: Unit, cover: int, dice: int, foes: list[Foe]) -> list[tuple[Foe, int, float, float]]:
-        """Each foe that can attack a unit, its reach, and the cost of its attack from where it is or after a move."""
+        """Each foe that can attack a unit, its reach, and the cost of its attack from where it is or after a move.
+
+        The cost is below 0 where the unit's reply is worth more.
+        """
         standing, worth, found = friend(unit).covered(cover), self.worth(unit), []
         for each in foes:
             if (reach := each.reach(unit)) >= 0:
                 reply = self.dealt(standing, each, dice) * each.worth if reach == 1 else 0
                 # A foe that has dug in is loath to leave its trench, and one out of sight may have gone.
                 likely = 1 if each.contact.in_sight else 0.5
-                now = max(0, self.taken(unit, standing, each) * worth - 0.6 * reply) * 0.7 * likely
-                later = max(0, self.taken(unit, standing, each, -(reach > 1)) * worth - 0.6 * reply) * likely
-                found.append((each, reach, now, later * (0.1 if each.contact.profile.dug_in else 0.3)))
+                now = (self.taken(unit, standing, each) * worth - 0.6 * reply) * 0.7 * likely
+                later = (self.taken(unit, standing, each, -(reach > 1)) * worth - 0.6 * reply) * likely
+                found.append((each, reach, now, later * (0.1 if each.contact.profile.dug_in else 0.45)))
         return found
 
     def cover(self, unit: Unit, cell: Cell) -> int:
@@ -145,7 +151,7 @@ class Sense:
             return Post(grid.square(unit.card.at or cell, 1), 0.1, stays=True)
         for aim in self._aims:
             if aim.kind == "leave" and (not aim.units or unit.id in aim.units):
-                return Post(aim.cells, 0.3, leaves=True)
+                return Post(aim.cells, 0.3 / self.caution, leaves=True)
         stand_off = unit.card.range - 1 if unit.layer == "ground" else 0
         prey = [each.contact for each in self.foes if each.contact.layer == "ground" or unit.hits_aircraft]
         quarry = min(prey, key=lambda contact: distance(cell, contact.at), default=None)
@@ -159,19 +165,20 @@ class Sense:
             if unit.layer == "air" or stand_off:
                 return Post(grid.square(grid.centre(cells), max(stand_off, 2)), 0.1, stays=True)
             self._sent[cells] += 1
-            return Post(cells, 0.25, stays=True)
-        wanted = [each.contact for each in self.foes if each.worth > 2]
-        if quarry := next(iter(wanted), quarry):
-            return Post(grid.square(quarry.at, 1), 0.2)
-        return Post(grid.square(self._haunt(), 1), 0.2)
+            return Post(cells, 0.25 / self.caution, stays=True)
+        if self._wanted:
+            quarry = next((each for each in self.intel.contacts.values() if each.name in self._wanted), None)
+        return Post(grid.square(quarry.at if quarry else self._haunt(), 1), 0.2 / self.caution)
 
     def _watch(self, unit: Unit, cell: Cell, quarry: Contact | None) -> Post:
         """The post of a side that lets the enemy come: by what it must keep, or across the enemy's way."""
         grid = self.grid
         kept = [other.at for other in self.intel.units.values() if other.id in self._kept and other.at]
         if kept:
-            return Post(grid.square(min(kept, key=lambda at: distance(cell, at)), 3), 0.15, stays=True)
-        if quarry and distance(cell, quarry.at) > unit.card.move + unit.card.range:
+            guarded = min(kept, key=lambda at: distance(cell, at))
+            if any(distance(guarded, each.contact.at) <= _ALARM for each in self.foes):
+                return Post(grid.square(guarded, 3), 0.15, stays=True)
+        elif quarry and distance(cell, quarry.at) > unit.card.move + unit.card.range:
             return Post(grid.square(quarry.at, unit.card.range), 0.1)
         return Post(grid.square(cell, 0), 0.03, stays=True)
 
@@ -179,7 +186,7 @@ class Sense:
         """Where to look for an enemy of whom nothing is known: its side of the map, and then a new place at times."""
         grid, units = self.grid, [unit for unit in self.intel.units.values() if unit.at]
         crossing = max(grid.columns, grid.rows) // max(1, sum(unit.card.move for unit in units) // max(len(units), 1))
-        if self.intel.turn <= crossing + 1:
+        if self.intel.turn <= crossing + 1 or (not grid.has(self.intel.seen, self.far) and self._wanted):
             return self.far
         random = Random(self.intel.turn // max(2, crossing // 2))
         cell = cell_at(random.randrange(grid.columns), random.randrange(grid.rows))

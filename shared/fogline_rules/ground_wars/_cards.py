@@ -62,6 +62,9 @@ class FactionCard(core.FactionCard, frozen=True, kw_only=True):
     def pool_limit(self) -> int:
         return max(0, self.command_bonus - self.extra_units)
 
+    def can_drop(self, reserve: Card) -> bool:
+        return "deep-strike" in reserve.traits and bool(self.ships or self.airfield) and self.pool_limit > 0
+
 
 class HouseRules(core.HouseRules, frozen=True, kw_only=True):
     size: Literal["brushfire", "blushfire", "clash", "campaign", "theatre", "theater"] | None = None

@@ -27,6 +27,7 @@ class Manoeuvre:
             if unit.spread is not None and self._fray.of(unit).quarry:
                 self._turn.lapse(unit, "there is no free cell beside its target")
         march(self._turn, self._marches, self._after_step)
+        self._fray.reveal()
         while self._drift():
             self._note_trespassers()
         for unit, _ in self._fray.drifting:
@@ -62,7 +63,8 @@ class Manoeuvre:
             if victim and spring(self._fray, unit, victim):
                 self._halt(victim, unit, "it was sprung on")
                 sprung.append(unit)
-        self._fray.reveal()
+        if sprung:
+            self._turn.look(afresh=False)
         self._meet(sprung)
 
     def _meet(self, arrived: list[Unit]) -> None:

@@ -3,9 +3,11 @@
 from typing import ClassVar
 
 from fogline_rules.core import Choice, Many, Maybe, Part, Place, Target, Word, distance
-from fogline_rules.ground_wars._attacks import attack_nearest, attack_target
+from fogline_rules.ground_wars._attacks import attack_nearest, attack_target, nearest_first
 from fogline_rules.ground_wars._forces import Line, Unit
+from fogline_rules.ground_wars._forecast import passes
 from fogline_rules.ground_wars._fray import Fray
+from fogline_rules.ground_wars._odds import Branch, Reckoning, halting_cell
 from fogline_rules.ground_wars._order import (
     Order,
     destinations,
@@ -17,7 +19,7 @@ from fogline_rules.ground_wars._order import (
 )
 from fogline_rules.ground_wars._scatter import scatter
 from fogline_rules.ground_wars._terrain import affordable
-from fogline_rules.plain import Refusal, xy
+from fogline_rules.plain import Odds, Refusal, xy
 
 
 class Move(Order):
@@ -53,6 +55,16 @@ class Advance(Move):
             require_hittable(line.unit, line.target())
         super().check(line)
 
+    def odds(self, line: Line) -> Odds:
+        end = halting_cell(line, line.route)
+        targets = [each for each in nearest_first(line, end) if line.word("target") in (None, each.label)]
+        if not line.has("attack") or not targets:
+            move = Reckoning(line, None, end)
+            nobody = ["It ends its move with no target in reach, unless the enemy moves."] * line.has("attack")
+            return move.odds(Branch(1, taken=move.parting()), unknown=nobody)
+        fight = Reckoning(line, targets[0], end)
+        return fight.odds(Branch(1, fight.strike(-1), fight.reply() + fight.parting()))
+
     def begin(self, fray: Fray, unit: Unit, line: Line) -> None:
         fray.of(unit).dice["for advancing"] = -1
         set_out(fray, unit, line, self.allowance(line))
@@ -86,6 +98,10 @@ class CautiousAdvance(Move):
         if key == "cell":
             return super().cells(line, key)
         return destinations(line, (), self.allowance(line)) | line.intel.grid.bit(start_of(line))
+
+    def odds(self, line: Line) -> Odds:
+        move = Reckoning(line, None, halting_cell(line, line.route))
+        return move.odds(Branch(1, taken=move.parting()))
 
     def begin(self, fray: Fray, unit: Unit, line: Line) -> None:
         advance_cautiously(fray, unit, line)
@@ -121,6 +137,8 @@ class Withdraw(Move):
 
     def cells(self, line: Line, key: str) -> int:
         grid = line.intel.grid
+        if line.cells() == [start_of(line)]:
+            return 0
         return super().cells(line, key) | (0 if line.words else grid.bit(start_of(line)) & grid.edge())
 
     def begin(self, fray: Fray, unit: Unit, line: Line) -> None:
@@ -149,6 +167,14 @@ class ForceMarch(Move):
 
     def allowance(self, line: Line) -> int:
         return 2 * line.unit.card.move
+
+    def odds(self, line: Line) -> Odds:
+        unit = line.unit
+        short = affordable(line.intel.field, unit.layer, line.route, unit.card.move)
+        far, near = (Reckoning(line, None, halting_cell(line, route)) for route in (line.route, short))
+        return far.odds(
+            Branch(passes(unit), taken=far.parting()), Branch(1 - passes(unit), taken=near.parting()), test=self.test
+        )
 
     def begin(self, fray: Fray, unit: Unit, line: Line) -> None:
         condition = fray.of(unit)

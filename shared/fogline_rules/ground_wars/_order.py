@@ -8,9 +8,10 @@ from fogline_rules.core import March, Route, distance
 from fogline_rules.ground_wars._cards import HouseRules, Trait
 from fogline_rules.ground_wars._forces import Contact, Faction, Intel, Line, Profile, Unit
 from fogline_rules.ground_wars._fray import Fray
+from fogline_rules.ground_wars._odds import test_chances
 from fogline_rules.ground_wars._strikes import in_reach, reach
 from fogline_rules.ground_wars._terrain import affordable, gait, head_for
-from fogline_rules.plain import Cell, Refusal
+from fogline_rules.plain import Cell, Odds, Refusal
 
 
 class Order(core.Order[Unit, Faction, Profile, HouseRules]):
@@ -37,6 +38,9 @@ class Order(core.Order[Unit, Faction, Profile, HouseRules]):
 
     def is_tested(self, line: Line) -> bool:
         return bool(self.test)
+
+    def odds(self, line: Line) -> Odds | None:
+        return Odds(line=str(line), chances=test_chances(line, self.test)) if self.is_tested(line) else None
 
     def lapses(self, fray: Fray, unit: Unit) -> str | None:
         """Why the order has become impossible before its test, if it has."""

@@ -6,8 +6,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from fogline_rules.core import Endeavour, Faults, Ruleset, SceneEnd
-from fogline_rules.ground_wars import _endeavours, _flash_points, _phases
+from fogline_rules.core import Duellist, Endeavour, Faults, Ruleset, SceneEnd
+from fogline_rules.ground_wars import _endeavours, _flash_points, _judging, _phases
 from fogline_rules.ground_wars._attacks import Attack, Charge, Flank, PushThrough
 from fogline_rules.ground_wars._bombardment import Bombard
 from fogline_rules.ground_wars._bot import write_sheet
@@ -57,6 +57,12 @@ class GroundWars(Ruleset[Unit, Faction, Profile, HouseRules, Scenario]):
     def summary(self, scenario: Scenario) -> Iterable[str]:
         return _endeavours.summary(scenario)
 
+    def warnings(self, scenario: Scenario) -> Iterable[str]:
+        return _judging.warnings(scenario)
+
+    def duel(self, one: Unit, other: Unit, options: HouseRules) -> tuple[Duellist, Duellist]:
+        return _judging.duellist(one, other, options), _judging.duellist(other, one, options)
+
     def muster(self, card: Card, scenario: Scenario) -> Unit:
         return Unit(id=card.id, faction=card.faction, card=card, strength=card.strength, morale=card.morale)
 
@@ -93,8 +99,7 @@ class GroundWars(Ruleset[Unit, Faction, Profile, HouseRules, Scenario]):
         _phases.resolve(turn)
 
     def can_arrive(self, reserve: Unit, faction: Faction) -> bool:
-        card = faction.card
-        return "deep-strike" in reserve.card.traits and bool(card.ships or card.airfield) and card.pool_limit > 0
+        return faction.card.can_drop(reserve.card)
 
     def bot(self, intel: Intel, random: Random) -> Iterable[str]:
         return write_sheet(intel, random)

@@ -8,6 +8,16 @@ _NEAR = (0, 0, 1, 1, 1, 1, 2, 2, 2, 2)
 _WIDE = (0, 1, 1, 1, 2, 2, 2, 3, 3, 3)
 
 
+def scatter_chance(mark: Cell, cell: Cell, wide: bool, radius: int = 0) -> float:
+    """That a shell which strays from its mark falls within `radius` of a cell."""
+    offsets = [way * off for off in (_WIDE if wide else _NEAR) for way in (-1, 1)]
+    across, down = (
+        sum(abs(start + off - end) <= radius for off in offsets) / len(offsets)
+        for start, end in zip(xy(mark), xy(cell), strict=True)
+    )
+    return across * down
+
+
 def scatter(turn: Turn, unit: Unit, mark: Cell, wide: bool, drift: str | None = None) -> tuple[tuple[int, int], str]:
     """The column and row where it comes down, perhaps off the map, and the working. With no drift, dice decide."""
     faces = turn.roll(unit.id, "scatter", 10, 2)

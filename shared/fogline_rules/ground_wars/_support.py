@@ -2,15 +2,17 @@
 
 from typing import ClassVar
 
-from fogline_rules.core import Choice, Eye, Formula, Friend, Maybe, Target, Word, distance
+from fogline_rules.core import Choice, Eye, Formula, Friend, Maybe, Outcomes, Target, Word, distance, outcomes
 from fogline_rules.ground_wars._attacks import attack_target, is_in_square, require_in_square, target_of
 from fogline_rules.ground_wars._forces import Contact, Line, Unit
+from fogline_rules.ground_wars._forecast import passes
 from fogline_rules.ground_wars._fray import Fray
+from fogline_rules.ground_wars._odds import NOTHING, Branch, Reckoning
 from fogline_rules.ground_wars._order import Order, require_hittable, require_in_reach
-from fogline_rules.ground_wars._scatter import scatter
+from fogline_rules.ground_wars._scatter import scatter, scatter_chance
 from fogline_rules.ground_wars._springing import form_up_beside
 from fogline_rules.ground_wars._strikes import Strike, in_reach
-from fogline_rules.plain import Refusal, cell_at
+from fogline_rules.plain import Chance, Loss, Odds, Refusal, cell_at
 
 _THEN_ATTACK = Maybe(Word("attack", "Then attack the target yourself."))
 
@@ -32,6 +34,13 @@ def _effect(
     return sum(faces)
 
 
+def _shock(line: Line, dice: int) -> Loss:
+    """The morale that a passed order costs its target."""
+    chance = passes(line.unit)
+    lost = Outcomes.mix([(chance, outcomes(Formula(dice, 10))), (1 - chance, NOTHING)])
+    return lost.loss(f"{line.target()} loses morale to the order itself")
+
+
 class Feint(Order):
     name = "feint"
     help = "Shake an enemy in reach and blunt its strikes."
@@ -44,6 +53,11 @@ class Feint(Order):
 
     def check(self, line: Line) -> None:
         require_in_reach(line.unit, line.target())
+
+    def odds(self, line: Line) -> Odds:
+        fight, chance = Reckoning(line, line.target()), passes(line.unit)
+        branches = Branch(chance), Branch(1 - chance, taken=fight.reply(bare=True))
+        return fight.odds(*branches, test=self.test, losses=[_shock(line, 1)])
 
     def support(self, fray: Fray, unit: Unit, line: Line) -> None:
         target, condition = target_of(fray, line), fray.of(unit)
@@ -80,6 +94,11 @@ class Sabotage(Order):
         require_hittable(line.unit, line.target())
         if distance(line.unit.cell, line.target().at) > 1:
             raise Refusal(f"{line.target().label} is not next to `{line.unit_id}`.")
+
+    def odds(self, line: Line) -> Odds:
+        fight, chance = Reckoning.from_spread(line), passes(line.unit)
+        branches = Branch(chance, outcomes(Formula(2, 10))), Branch(1 - chance, fight.strike(), fight.reply())
+        return fight.odds(*branches, test=self.test, losses=[_shock(line, 4)])
 
     def support(self, fray: Fray, unit: Unit, line: Line) -> None:
         target, condition = target_of(fray, line), fray.of(unit)
@@ -148,6 +167,23 @@ class _Call(Order):
         if line.has("attack"):
             require_hittable(line.unit, target)
 
+    def _shot(self, fight: Reckoning) -> Outcomes:
+        """The helper's strike, which its own Advance on this sheet weakens."""
+        helper = fight.line.friend(self.helper)
+        own = fight.line.sheet.lines.get(helper.id)
+        return fight.strike(-3 - (own is not None and own.order.name == "advance"), by=helper)
+
+    def _then(self, fight: Reckoning, chance: float, shot: Outcomes, cover_lost: int = 0, blunt: int = 0) -> Branch:
+        """The helper's `shot`, followed by the caller's attack if it makes one."""
+        line = fight.line
+        if not line.has("attack") or not in_reach(line.unit, line.target()):
+            return Branch(chance, shot)
+        return Branch(chance, shot + fight.strike(cover_lost=cover_lost), fight.reply(-blunt))
+
+    def _failed(self, fight: Reckoning, shot: Outcomes) -> tuple[Branch, Branch]:
+        chance = passes(fight.line.unit)
+        return self._then(fight, (1 - chance) * chance, shot), Branch((1 - chance) ** 2, shot)
+
     def support(self, fray: Fray, unit: Unit, line: Line) -> None:
         turn, condition = fray.turn, fray.of(unit)
         helper, target = turn.units[line.all(self.helper)[0]], target_of(fray, line)
@@ -183,6 +219,11 @@ class AirStrike(_Call):
 
     def reaches(self, helper: Unit, target: Unit | Contact) -> bool:
         return target.at is not None and distance(helper.cell, target.at) <= helper.card.move
+
+    def odds(self, line: Line) -> Odds:
+        fight = Reckoning(line, line.target())
+        passed = self._then(fight, passes(line.unit), self._shot(fight), blunt=2)
+        return fight.odds(passed, *self._failed(fight, NOTHING), test=self.test)
 
     def fire(self, fray: Fray, unit: Unit, line: Line, strike: Strike) -> None:
         if fray.of(unit).passed:
@@ -220,6 +261,22 @@ class Barrage(_Call):
 
     def reaches(self, helper: Unit, target: Unit | Contact) -> bool:
         return in_reach(helper, target)
+
+    def odds(self, line: Line) -> Odds:
+        target, chance = line.target(), passes(line.unit)
+        fight, strips = Reckoning(line, target), line.word("aim") == "cover"
+        shot, faces = self._shot(fight), range(1, 11) if strips else [0]
+        on_mark = scatter_chance(target.at, target.at, wide=False) * (target.layer == "ground")
+        friends = line.intel.grid.cells(line.intel.friend_cells())
+        astray = (1 - chance) * sum(scatter_chance(target.at, cell, wide=False) for cell in friends)
+        return fight.odds(
+            *(self._then(fight, chance / len(faces), shot, face) for face in faces),
+            *self._failed(fight, Outcomes.mix([(on_mark, shot), (1 - on_mark, NOTHING)])),
+            test=self.test,
+            chances=[Chance("The barrage strays onto a friend, a loss that is not counted here", astray)]
+            * (astray > 0),
+            losses=[] if strips else [_shock(line, 3)],
+        )
 
     def fire(self, fray: Fray, unit: Unit, line: Line, strike: Strike) -> None:
         guns, target = strike.striker, strike.target
