@@ -131,12 +131,11 @@ class Side:
             entries = [_afresh(entry) for entry in entries if not entry.fault]
 
     def _others(self, draft: str, words: Collection[str], units: Seat) -> list[Entry]:
-        unit = self._unit_of(words)
-        return [
-            entry
-            for entry in entries_of(self.intel, draft, units)
-            if unit is None or self._unit_of(entry.words) != unit
-        ]
+        """A line of the faction's own stands in for the one that begins with the same two words."""
+        unit, entries = self._unit_of(words), entries_of(self.intel, draft, units)
+        if unit is None:
+            return [entry for entry in entries if len(words) < 2 or list(entry.words[:2]) != list(words)[:2]]
+        return [entry for entry in entries if self._unit_of(entry.words) != unit]
 
     def _unit_of(self, words: Collection[str]) -> str | None:
         try:
