@@ -1,12 +1,19 @@
 """What a server asks of its operating system."""
 
 import asyncio
+import gc
 import signal
 import sys
 from collections.abc import Coroutine
 from contextlib import suppress
 
 _SOCKETS = 10_240
+
+
+def collect_less_often() -> None:
+    """A turn makes thousands of objects, and by default the collector would go over every battle again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 20)
 
 
 def run_until_stopped(serve: Coroutine[object, object, None]) -> None:
@@ -21,6 +28,7 @@ def run_until_stopped(serve: Coroutine[object, object, None]) -> None:
         await task
 
     _allow_many_sockets()
+    collect_less_often()
     with suppress(KeyboardInterrupt, asyncio.CancelledError):
         asyncio.run(stoppably())
 

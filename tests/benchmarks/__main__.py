@@ -28,7 +28,7 @@ def fresh_folders(root):
         shutil.rmtree(folder)
 
 
-async def main(parts, rounds, folders):
+async def main(parts, rounds, battles, folders):
     figures, missed = defaultdict(list), 0
     for _ in range(rounds):
         for part in filter(PARTS.__contains__, parts):
@@ -42,7 +42,7 @@ async def main(parts, rounds, folders):
         spread = f"{median(ratios):.2f} ({min(ratios):.2f}–{max(ratios):.2f})"
         print(f"| {name} | {ours} | {base} | {spread} | {each[0].target}{', **missed**' * miss} |", flush=True)
     if "load" in parts:
-        await measures.load(folders)
+        await measures.load(folders, battles)
     return bool(missed)
 
 
@@ -50,8 +50,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m tests.benchmarks")
     parser.add_argument("parts", nargs="*", default=[*PARTS, "load"], help=f"any of {', '.join(PARTS)}, load")
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--battles", type=int, default=6000, help="the most that `load` tries")
     arguments = parser.parse_args()
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 10_240), most))
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 2 * arguments.battles + 2000), most))
     with tempfile.TemporaryDirectory() as root:
-        sys.exit(asyncio.run(main(arguments.parts, arguments.rounds, fresh_folders(root))))
+        sys.exit(asyncio.run(main(arguments.parts, arguments.rounds, arguments.battles, fresh_folders(root))))

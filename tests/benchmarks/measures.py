@@ -1,7 +1,6 @@
 """Each measure gives, for one round, some figures: a name, what Fogline took, and what that is held against."""
 
 import asyncio
-import gc
 import os
 import random
 import sqlite3
@@ -9,6 +8,7 @@ import subprocess
 import sys
 import time
 import tracemalloc
+from collections import Counter
 from contextlib import closing
 from statistics import median, quantiles
 from typing import NamedTuple
@@ -16,6 +16,8 @@ from typing import NamedTuple
 import msgpack
 
 from fogline_rules.core import bundled_scenarios, load_scenario, rulesets
+from fogline_rules.core._field import field_of
+from fogline_server._process import collect_less_often
 from tests.benchmarks.battles import play, script
 from tests.benchmarks.servers import Floor, Fogline
 
@@ -46,12 +48,12 @@ async def _turn_costs(kind, folder):
 async def _gallery_costs(kind, folder):
     with kind(folder, 1, TURNS) as server:
         table, before = await server.seats(0), server.memory()
-        async with server.watching(0, 1000):
-            memory, before = (server.memory() - before) / 1000, server.cpu()
-            for turn in range(1, TURNS + 1):
-                await server.turn(0, turn, *table)
-                await asyncio.sleep(0.05)
-            return (server.cpu() - before) / TURNS * 1e3, memory / 1024
+        all_shown = await server.watching(0, 1000)
+        memory, before = (server.memory() - before) / 1000, server.cpu()
+        for turn in range(1, TURNS + 1):
+            await server.turn(0, turn, *table)
+            await asyncio.wait_for(all_shown(), 60)
+        return (server.cpu() - before) / TURNS * 1e3, memory / 1024
 
 
 async def _options_cost(folder):
@@ -96,16 +98,20 @@ async def against_the_floor(folders):
 
 
 def _rules_costs(opening, sheets):
-    play(opening, sheets)
-    gc.collect()
-    began = time.process_time()
-    play(opening, sheets)
-    took = time.process_time() - began
+    """Each play starts on a map with no sight cached, as a battle does, and collects garbage as the server does."""
+    collect_less_often()
+    times = []
+    for _ in range(3):
+        field_of.cache_clear()
+        began = time.process_time()
+        play(opening, sheets)
+        times.append(time.process_time() - began)
+    field_of.cache_clear()
     tracemalloc.start()
     play(opening, sheets[:1])
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    return took / len(sheets) * 1e3, peak / 1024
+    return median(times) / len(sheets) * 1e3, peak / 1024
 
 
 async def size(folders):
@@ -118,38 +124,51 @@ async def size(folders):
 
 
 async def length(folders):
-    with Fogline(next(folders), 1, 210) as server:
-        table, turns = await server.seats(0), {}
-        for turn in range(1, 211):
-            before = table[0].received
-            took = await server.turn(0, turn, *table)
-            began = time.perf_counter()
-            again = await server.join(0, "red")
-            turns[turn] = (
-                took * 1e3,
-                (table[0].received - before) / 1024,
-                (time.perf_counter() - began) * 1e3,
-                again.received / 1024,
-            )
+    """Two battles on one server take turns, the one about turn 10 and the other about turn 200."""
+    with Fogline(next(folders), 2, 210, maps=1) as server:
+        tables, costs = [await server.seats(battle) for battle in (0, 1)], ([], [])
+
+        async def costs_of(battle, turn):
+            red, blue = tables[battle]
+            before = red.received
+            took = await server.turn(battle, turn, red, blue)
+            sent, began = red.received - before, time.perf_counter()
+            again = await server.join(battle, "red")
+            rejoining = time.perf_counter() - began
             await again.close()
-    names = (("time", "ms"), ("bytes", "KiB"), ("time to rejoin", "ms"), ("bytes to rejoin", "KiB"))
-    for column, (name, unit) in enumerate(names):
-        early, late = (median(turns[turn][column] for turn in range(mid - 5, mid + 10)) for mid in (10, 200))
-        yield Figure(f"Turn 200 against turn 10: {name}", unit, late, early, 1.2)
+            return took * 1e3, sent / 1024, rejoining * 1e3, again.received / 1024
+
+        for battle, first in enumerate((3, 193)):
+            for turn in range(1, first):
+                await server.turn(battle, turn, *tables[battle])
+        for turn in range(3, 18):
+            costs[0].append(await costs_of(0, turn))
+            costs[1].append(await costs_of(1, 190 + turn))
+    early, late = (map(median, zip(*each, strict=True)) for each in costs)
+    for name, unit in (("time", "ms"), ("bytes", "KiB"), ("time to rejoin", "ms"), ("bytes to rejoin", "KiB")):
+        yield Figure(f"Turn 200 against turn 10: {name}", unit, next(late), next(early), 1.2)
 
 
 async def archive(folders):
-    folder, costs = next(folders), []
-    with Fogline(folder, 1, 1) as server:
+    """Starting on an empty database, and on one with 10,000 copies of a battle that was played for a turn and ended."""
+    folder = next(folders)
+    none, many = folder / "none", folder / "many"
+    none.mkdir(), many.mkdir()
+    with Fogline(many, 1, 1) as server:
+        await server.turn(0, 1, *await server.seats(0))
         gm = await server.join(0, "gm")
         await gm.send(msgpack.packb({"type": "end", "id": 2}))
         await server.until(gm, server.is_receipt)
-    for copies in (0, 9999):
-        _copy_the_battle(folder / "fogline.db", copies)
+    _copy_the_battle(many / "fogline.db", 9999)
+
+    def start(folder):
         with Fogline(folder, 0, 0) as server:
-            costs.append((server.start_up * 1e3, server.memory() / 2**20))
-    yield Figure("10,000 finished battles: start-up", "ms", costs[1][0], costs[0][0], 1.5)
-    yield Figure("10,000 finished battles: memory", "MiB", costs[1][1], costs[0][1], 1.5)
+            return server.start_up * 1e3, server.memory() / 2**20
+
+    start(none)  # The first start makes the tables.
+    base, ours = start(none), start(many)
+    yield Figure("10,000 finished battles: start-up", "ms", ours[0], base[0], 1.5)
+    yield Figure("10,000 finished battles: memory", "MiB", ours[1], base[1], 1.5)
 
 
 def _copy_the_battle(path, copies):
@@ -157,43 +176,56 @@ def _copy_the_battle(path, copies):
         (first,) = database.execute("SELECT min(id) FROM battle").fetchone()
         for table, key in (("battle", "id"), ("entry", "battle"), ("link", "battle")):
             columns = ", ".join(
-                "?" if name == key else name for _, name, *_ in database.execute(f"PRAGMA table_info({table})")
+                "?" if name == key else f'"{name}"' for _, name, *_ in database.execute(f"PRAGMA table_info({table})")
             )
             statement = f"INSERT INTO {table} SELECT {columns} FROM {table} WHERE {key} = ?"
             database.executemany(statement, ((f"z{number}", first) for number in range(copies)))
 
 
 async def command(folders):
-    def timed(*arguments, **env):
+    """Bytecode is cached, as it is for an installed package. Bare, `rich` and `websockets` put off nearly everything."""
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+
+    def timed(arguments):
         began = time.perf_counter()
-        subprocess.run([sys.executable, *arguments], check=True, capture_output=True, env=os.environ | env)
+        subprocess.run([sys.executable, *arguments], check=True, capture_output=True, env=environment)
         return (time.perf_counter() - began) * 1e3
 
+    commands = (
+        ("-m", "fogline_server", "view"),
+        ("-c", "import typer, rich, msgpack, websockets"),
+        ("-c", "import typer, rich.console, msgpack, websockets.asyncio.client"),
+    )
     with Fogline(next(folders), 1, 1) as server:
-        link = server.greeting["battles"][0]["links"]["factions"]["red"]
-        imports = "import typer, rich.console, msgpack, websockets.asyncio.client"
-        runs = [(timed("-m", "fogline_server", "view", FOGLINE_LINK=link), timed("-c", imports)) for _ in range(5)]
-    yield Figure("`fogline view` against its libraries' imports", "ms", *map(median, zip(*runs, strict=True)), 2)
+        await server.turn(0, 1, *await server.seats(0))
+        environment["FOGLINE_LINK"] = server.greeting["battles"][0]["links"]["factions"]["red"]
+        _, *runs = [list(map(timed, commands)) for _ in range(6)]
+    ours, bare, usable = map(median, zip(*runs, strict=True))
+    yield Figure("`fogline view`, against importing its four libraries", "ms", ours, bare, 2)
+    yield Figure("The same, with `rich.console` and the websockets client", "ms", ours, usable, 2)
 
 
-async def load(folder, rates=(1000, 2000, 3000, 4000, 6000, 8000), seconds=15):
-    """Turns at random moments, so many a minute, which is the work of so many battles at a turn a minute."""
-    for rate in rates:
-        battles = rate * seconds // 60 // 2
-        with Fogline(next(folder), battles, 2) as server:
-            tables = [await server.seats(battle) for battle in range(battles)]
+async def load(folders, most, stages=6, seconds=20):
+    """More and more battles, their players connected, each playing a turn a minute at a moment of its own."""
+    moments, turns, tables = random.Random(0), Counter(), []
+    with Fogline(next(folders), most, stages + 1) as server:
 
-            async def battle(number, server=server, tables=tables):
-                times, began, draws = [], time.perf_counter(), random.Random(number)
-                for turn, when in enumerate(sorted(draws.uniform(0, seconds) for _ in range(2)), 1):
-                    await asyncio.sleep(began + when - time.perf_counter())
-                    times.append(await server.turn(number, turn, *tables[number]))
-                return times
+        async def turn(battle, delay=0):
+            await asyncio.sleep(delay)
+            turns[battle] += 1
+            return await server.turn(battle, turns[battle], *tables[battle])
 
-            before = server.cpu()
-            times = [took for each in await asyncio.gather(*map(battle, range(battles))) for took in each]
-            p99, busy = quantiles(times, n=100)[98] * 1e3, (server.cpu() - before) / seconds
-            memory = f"{battles} loaded in {server.memory() / 2**20:.0f} MiB"
-            print(f"{rate:,} turns a minute: p99 {p99:.0f} ms, {busy:.0%} of a core, {memory}", flush=True)
-        if p99 > 100:
-            return
+        print("\n| Battles | Last seal to both views, p50 | p99 | Of one core | Memory |\n|" + " --- |" * 5)
+        for battles in (most * stage // stages for stage in range(1, stages + 1)):
+            while len(tables) < battles:
+                tables.append(await server.seats(len(tables)))
+                await turn(len(tables) - 1)
+            due = moments.sample(range(battles), battles * seconds // 60)
+            before, began = server.cpu(), time.perf_counter()
+            times = await asyncio.gather(*(turn(battle, moments.uniform(0, seconds)) for battle in due))
+            busy = (server.cpu() - before) / (time.perf_counter() - began)
+            p50, p99 = median(times) * 1e3, quantiles(times, n=100)[98] * 1e3
+            memory = server.memory() / 2**20
+            print(f"| {battles:,} | {p50:.0f} ms | {p99:.0f} ms | {busy:.0%} | {memory:,.0f} MiB |", flush=True)
+            if p99 > 1000:
+                return

@@ -5,7 +5,6 @@ import json
 import subprocess
 import sys
 import time
-from contextlib import asynccontextmanager
 
 import msgpack
 import psutil
@@ -14,8 +13,14 @@ from websockets.asyncio.client import connect
 import fogline_protocol as wire
 from tests.benchmarks.battles import SEED, scenario_file, script
 
-MAPS = 5
 _FAST = ["--limit", "requests-a-second=1000000", "--limit", "request-burst=1000000"]
+
+
+class _Counter(asyncio.Protocol):
+    received = 0
+
+    def data_received(self, data):
+        self.received += len(data)
 
 
 class Server:
@@ -57,6 +62,7 @@ class Server:
         while True:
             frame = await socket.recv()
             socket.received += len(frame)
+            assert b"error" not in frame[:20], frame
             if is_it(frame):
                 return
 
@@ -76,13 +82,20 @@ class Server:
     async def seats(self, battle):
         return [await self.join(battle, side) for side in ("red", "blue")]
 
-    @asynccontextmanager
     async def watching(self, battle, watchers):
-        """A gallery that reads its bytes and throws them away, so that the driver keeps up."""
+        """A gallery that only counts its bytes, so that the driver keeps up. It returns a wait for the next view."""
         sockets = [await self.join(battle, "gallery") for _ in range(watchers)]
-        for socket in sockets:
-            socket.transport.set_protocol(asyncio.Protocol())
-        yield
+        counters = [_Counter() for _ in sockets]
+        for socket, counter in zip(sockets, counters, strict=True):
+            socket.transport.set_protocol(counter)
+
+        async def all_shown():
+            for counter in counters:
+                while counter.received < self.least_view:
+                    await asyncio.sleep(0.01)
+                counter.received = 0
+
+        return all_shown
 
     @staticmethod
     def is_receipt(frame):
@@ -90,6 +103,8 @@ class Server:
 
 
 class Floor(Server):
+    least_view = 100
+
     def __init__(self, folder, battles, turns):
         super().__init__(["tests.benchmarks.floor", folder / "floor.db"])
 
@@ -105,11 +120,13 @@ class Floor(Server):
 
 
 class Fogline(Server):
-    def __init__(self, folder, battles, turns, scenarios=()):
-        self.scripts = [script(turns, map_number=number)[1] for number in range(min(MAPS, battles))]
+    least_view = 5000
+
+    def __init__(self, folder, battles, turns, scenarios=(), maps=5):
+        self.scripts = [script(turns, map_number=number)[1] for number in range(min(maps, battles))]
         files = [folder / f"{number}.json" for number in range(battles)]
         for number, file in enumerate(files):
-            file.write_text(scenario_file(map_number=number % MAPS, name=f"Bench {number}"))
+            file.write_text(scenario_file(map_number=number % maps, name=f"Bench {number}"))
         options = ["--db", folder / "fogline.db", "--port", 0, "--seed", SEED, "--json", *_FAST]
         super().__init__(["fogline_server", "host", *files, *scenarios, *options])
 
@@ -120,10 +137,11 @@ class Fogline(Server):
         return await self.dial(link.socket, hello, subprotocols=["fogline.1.msgpack"])
 
     def sheet(self, battle, turn, side):
-        moment, sheet = {"scene": 0, "turn": turn, "attempt": 0}, self.scripts[battle % MAPS][turn - 1][side]
+        moment, sheet = (
+            {"scene": 0, "turn": turn, "attempt": 0},
+            self.scripts[battle % len(self.scripts)][turn - 1][side],
+        )
         return msgpack.packb({"type": "seal", "id": 2, "key": f"{turn:022}", "moment": moment, "sheet": sheet})
 
-    @staticmethod
-    def is_view(frame):
-        assert b"error" not in frame[:20], frame
-        return len(frame) > 5000
+    def is_view(self, frame):
+        return len(frame) > self.least_view
