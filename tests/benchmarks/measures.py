@@ -183,7 +183,7 @@ def _copy_the_battle(path, copies):
 
 
 async def command(folders):
-    """Bytecode is cached, as it is for an installed package. Bare, `rich` and `websockets` put off nearly everything."""
+    """Bytecode is cached, as it is for an installed package. Bare, `rich` and `websockets` import very little."""
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
 
     def timed(arguments):

@@ -17,10 +17,14 @@ _FAST = ["--limit", "requests-a-second=1000000", "--limit", "request-burst=10000
 
 
 class _Counter(asyncio.Protocol):
-    received = 0
+    def __init__(self, least_view):
+        self.least_view, self.received, self.shown = least_view, 0, asyncio.Event()
 
     def data_received(self, data):
         self.received += len(data)
+        if self.received > self.least_view:
+            self.received = 0
+            self.shown.set()
 
 
 class Server:
@@ -85,15 +89,14 @@ class Server:
     async def watching(self, battle, watchers):
         """A gallery that only counts its bytes, so that the driver keeps up. It returns a wait for the next view."""
         sockets = [await self.join(battle, "gallery") for _ in range(watchers)]
-        counters = [_Counter() for _ in sockets]
+        counters = [_Counter(self.least_view) for _ in sockets]
         for socket, counter in zip(sockets, counters, strict=True):
             socket.transport.set_protocol(counter)
 
         async def all_shown():
             for counter in counters:
-                while counter.received < self.least_view:
-                    await asyncio.sleep(0.01)
-                counter.received = 0
+                await counter.shown.wait()
+                counter.shown.clear()
 
         return all_shown
 
