@@ -162,6 +162,7 @@ async def test_a_change_on_disk_is_followed_and_never_overwritten_unasked(visit,
         assert mill.read_text(encoding="utf-8") == theirs
         await editor.press("Load that one")
         await expect(editor.page.get_by_role("heading", name="The Weir")).to_be_visible()
+        assert await editor.page.locator(".toast").count() == 0
         await editor.press("Undo")
         await save(editor)
     assert load_scenario(str(mill)).name == "The Ford"

@@ -270,6 +270,17 @@ def test_an_army_goes_out_to_a_roster_and_comes_back_the_same(fogline, ruleset):
     assert load_scenario("new.toml").unit == armies
 
 
+def test_a_roster_is_copied_in_with_a_misplaced_unit_but_never_less_a_row(tmp_path):
+    (tmp_path / "red.csv").write_text("id,template,troops\nlevy,militia,12,500\n", encoding="utf-8")
+    desk = opened(tmp_path, TIDY.encode(), Set("faction", 0, {"roster": "red.csv"}))
+    with pytest.raises(Refusal, match="one number or two"):
+        desk.change(Adopt("red"))
+    (tmp_path / "red.csv").write_text("id,template,at\nlevy,militia,A1\n", encoding="utf-8")
+    desk.look()
+    desk.change(Adopt("red"))
+    assert desk.draft.written("unit")[-1] == {"id": "levy", "faction": "red", "template": "militia", "at": "A1"}
+
+
 @pytest.mark.parametrize("theirs", [TIDY.replace("Mill", "Weir"), "name = ", None])
 def test_a_file_that_changed_or_went_is_overwritten_only_when_asked(tmp_path, theirs):
     desk, file = opened(tmp_path, TIDY.encode(), Paint(["A2"], "^")), tmp_path / "mill.toml"

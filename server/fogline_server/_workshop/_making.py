@@ -37,7 +37,7 @@ def new(
     if as_json:
         print_json({"file": file and str(file), "name": name, "seed": seed, "text": text})
     elif file:
-        drawing(context).show(f"Wrote {file}. See it with `fogline check {file}`, and play it with `fogline host`.")
+        drawing(context).show(f"Wrote {file}. Change it with `fogline edit {file}`, and play it with `fogline host`.")
     else:
         print(text, end="")
 

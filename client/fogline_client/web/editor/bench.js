@@ -41,6 +41,8 @@ export class Bench {
     if (sketch) [this.sketch, this.pieces] = [sketch, piecesIn(sketch)];
     if (news) this.draw();
     if (refusal) throw new Refusal(refusal);
+    // A “Nothing was saved” must not outlast the save that mends it.
+    if (request.do !== "look") document.querySelector(".toast")?.remove();
   }
 
   /**

@@ -215,6 +215,8 @@ class Adopt(Change, frozen=True):
     faction: str
 
     def made_to(self, draft: Draft) -> Draft:
+        if faults := draft.roster_faults():
+            raise Refusal(f"Mend the roster first, so that no unit is left behind. {faults[0]}")
         form, shape = forms_of(draft.ruleset)["unit"], shapes_of(draft.ruleset)["unit"]
         listed = [unit for unit in draft.entries["unit"] if unit.roster and unit.values["faction"] == self.faction]
         puts: list[Put] = []
@@ -227,9 +229,6 @@ class Adopt(Change, frozen=True):
             puts.append((("unit", number), unit))
         for number, faction in enumerate(draft.entries["faction"]):
             if faction.values.get("id") == self.faction:
-                roster = str(faction.values.get("roster"))
-                if fault := next((each for each in draft.faults if each.startswith(roster)), None):
-                    raise Refusal(f"Mend the roster first, so that no unit is left behind. {fault}")
                 puts.append((("faction", number, "roster"), None))
         return draft.changed(*puts)
 

@@ -87,6 +87,12 @@ class Draft:
         """The file's own units, and after them the rosters'."""
         return value_of(with_rosters(self.tables, self.ruleset, self._beside, Faults("")), "unit") or []
 
+    def roster_faults(self) -> list[str]:
+        """Why rows of the rosters are missing from `units`."""
+        faults = Faults(self.file_name)
+        with_rosters(self.tables, self.ruleset, self._beside, faults)
+        return faults.messages()
+
     def filled(self, unit: Table) -> Table:
         table: Table = over_template(unit, self.templates, Faults(""), ())
         return table | {"template": value_of(unit, "template")}
