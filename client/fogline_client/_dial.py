@@ -4,14 +4,28 @@ import asyncio
 import socket
 import ssl
 from ipaddress import ip_address
+from typing import TypeVar
 from urllib.parse import urlsplit
 
 from websockets import Subprotocol
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import InvalidStatus, WebSocketException
 
-from fogline_protocol import LARGEST_MESSAGE, MSGPACK, Error, Join, Link, Refused, Unreadable, Welcome
+from fogline_protocol import (
+    ADMIN,
+    LARGEST_MESSAGE,
+    MSGPACK,
+    AdminWelcome,
+    Error,
+    Join,
+    Link,
+    Refused,
+    Unreadable,
+    Welcome,
+)
 from fogline_rules.plain import Refusal
+
+_Greeting = TypeVar("_Greeting", Welcome, AdminWelcome)
 
 SECONDS_TO_ANSWER = 8.0
 SECONDS_BETWEEN_PINGS = 10.0
@@ -26,6 +40,18 @@ class Unreachable(Refusal):
 
 async def dial(link: Link) -> tuple[ClientConnection, Welcome]:
     """Raises `Unreachable`, or `Refused` if the server turns the link away."""
+    if link.battle == ADMIN:
+        raise Refusal("That is the admin link, which has no part in any battle. Give it to `fogline admin`.")
+    return await _dial(link, Welcome)
+
+
+async def dial_admin(link: Link) -> tuple[ClientConnection, AdminWelcome]:
+    if link.battle != ADMIN:
+        raise Refusal("That is a battle's link. On the server, `fogline links --admin` prints the admin's.")
+    return await _dial(link, AdminWelcome)
+
+
+async def _dial(link: Link, greeting: type[_Greeting]) -> tuple[ClientConnection, _Greeting]:
     address = urlsplit(link.base)
     try:
         wire = await connect(
@@ -39,7 +65,7 @@ async def dial(link: Link) -> tuple[ClientConnection, Welcome]:
             max_size=LARGEST_MESSAGE,
         )
         try:
-            return wire, await asyncio.wait_for(_join(wire, link), _SECONDS_TO_WELCOME)
+            return wire, await asyncio.wait_for(_join(wire, link, greeting), _SECONDS_TO_WELCOME)
         except BaseException:
             wire.transport.abort()
             raise
@@ -48,11 +74,11 @@ async def dial(link: Link) -> tuple[ClientConnection, Welcome]:
         raise Unreachable(f"Cannot reach the server at {address.netloc}: {_cause(error)}. {_ASK_THE_GM}") from None
 
 
-async def _join(wire: ClientConnection, link: Link) -> Welcome:
+async def _join(wire: ClientConnection, link: Link, greeting: type[_Greeting]) -> _Greeting:
     await wire.send(MSGPACK.encode(Join(id=1, token=link.token)))
     while True:
         match MSGPACK.decode_message(await wire.recv()):
-            case Welcome() as welcome:
+            case welcome if isinstance(welcome, greeting):
                 return welcome
             case Error(code=code, message=message):
                 raise Refused(code, message)
@@ -78,6 +104,8 @@ def _cause(error: Exception) -> str:
             return f"its certificate is not trusted ({error.verify_message})"
         case ssl.SSLError():
             return "it does not speak https"
+        case InvalidStatus() if error.response.status_code in (502, 503, 504):
+            return f"its proxy answers, but not the server behind it (HTTP {error.response.status_code})"
         case InvalidStatus():
             return f"it has no battle at that address (HTTP {error.response.status_code})"
         case OSError() | ImportError():

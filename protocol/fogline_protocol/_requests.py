@@ -269,7 +269,8 @@ class SettleFlashPoint(Write, frozen=True, kw_only=True, tag="settle-flash-point
 
 # The admin
 
-_Name = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{0,64}$")]
+# PostgreSQL takes no NUL in text.
+_Name = Annotated[str, Meta(max_length=200, pattern=r"^[^\x00]*$")]
 
 
 class ListBattles(Request[BattleList], frozen=True, kw_only=True, tag="battles"):

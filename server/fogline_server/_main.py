@@ -37,6 +37,7 @@ _COMMANDS: dict[str, dict[str, str]] = {
         "gm": "fogline_client._commands._gm:gm",
     },
     "Run a server": {
+        "admin": "fogline_client._commands._admin:admin",
         "backup": "fogline_server._database_commands:backup",
     },
     "Without a server": {

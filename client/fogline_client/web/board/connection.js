@@ -2,10 +2,11 @@
 import { Refusal } from "../parts/forms.js";
 
 /**
+ * @template Greeting
  * @typedef {object} Listener
- * @property {(welcome: Welcome) => void} welcomed on joining, and on each rejoining
- * @property {(parts: Partial<Welcome>) => void} updated
- * @property {(line: ChatLine) => void} heard
+ * @property {(welcome: Greeting) => void} welcomed on joining, and on each rejoining
+ * @property {(parts: Partial<Welcome>) => void} [updated]
+ * @property {(line: ChatLine) => void} [heard]
  * @property {() => void} lost the connection is down, and will be tried again
  * @property {(refusal: Refusal) => void} turnedAway the link is no good, and will not be tried again
  */
@@ -18,7 +19,14 @@ const JOIN_ID = 1;
 const PULSE_MS = 20_000;
 const LONGEST_WAIT_MS = 8000;
 
-/** One websocket that mends itself. A request waits out a lost connection, and is sent again until it is answered. */
+export function randomKey() {
+  return [...crypto.getRandomValues(new Uint32Array(4))].map((word) => word.toString(36)).join("-");
+}
+
+/**
+ * One websocket that mends itself. A request waits out a lost connection, and is sent again until it is answered.
+ * @template [Greeting=Welcome]
+ */
 export class Connection {
   /** @type {WebSocket | null} */
   #socket = null;
@@ -31,15 +39,14 @@ export class Connection {
   #retry = 0;
   #pulse = setInterval(() => this.#takePulse(), PULSE_MS);
   #refusal = new Refusal("The server does not know this link.", "bad-link");
-  #token;
   #listener;
 
   /**
    * @param {string} token
-   * @param {Listener} listener
+   * @param {Listener<Greeting>} listener
    */
   constructor(token, listener) {
-    this.#token = token;
+    this.token = token;
     this.#listener = listener;
     this.#open();
     const hurry = () => this.#retry && this.#open();
@@ -64,8 +71,7 @@ export class Connection {
    * @returns {Promise<unknown>}
    */
   write(type, fields = {}) {
-    const key = [...crypto.getRandomValues(new Uint32Array(4))].map((word) => word.toString(36)).join("-");
-    return this.#request({ type, key, ...fields });
+    return this.#request({ type, key: randomKey(), ...fields });
   }
 
   /** @param {object} request */
@@ -89,7 +95,7 @@ export class Connection {
     this.#silences = 0;
     const address = `${location.protocol.replace("http", "ws")}//${location.host}${location.pathname}`;
     const socket = new WebSocket(address, "fogline.1.json");
-    socket.onopen = () => socket.send(JSON.stringify({ type: "join", id: JOIN_ID, token: this.#token }));
+    socket.onopen = () => socket.send(JSON.stringify({ type: "join", id: JOIN_ID, token: this.token }));
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
     socket.onclose = (event) => this.#closed(event.code);
     this.#socket = socket;
@@ -98,13 +104,13 @@ export class Connection {
   /** @param {any} message */
   #receive({ type, re, ...body }) {
     this.#silences = 0;
-    if (type === "welcome") {
+    if (type === "welcome" || type === "admin-welcome") {
       this.#joined = true;
       this.#failures = 0;
       for (const id of this.#pending.keys()) this.#send(id);
       this.#listener.welcomed(body);
-    } else if (type === "update") this.#listener.updated(body);
-    else if (type === "said") this.#listener.heard(body.line);
+    } else if (type === "update") this.#listener.updated?.(body);
+    else if (type === "said") this.#listener.heard?.(body.line);
     else if (type === "error") this.#refused(re, new Refusal(body.message, body.code));
     else {
       this.#pending.get(re)?.resolve(body);

@@ -1,20 +1,9 @@
-import { html } from "../parts/dom.js";
+import { explain, withToken } from "../parts/plaque.js";
 import { Connection } from "./connection.js";
 import { applyTheme } from "./help.js";
 import { Page } from "./page.js";
 
-const TOKEN_LENGTH = 22;
 const TRIES_BEFORE_SAYING = 2;
-
-/**
- * A page in place of the board, which says what is wrong and what to do.
- * @param {string} title
- * @param {string} advice
- */
-function explain(title, advice) {
-  document.title = `${title} · Fogline`;
-  document.body.replaceChildren(html("main", { class: "plaque stack" }, html("h1", {}, title), html("p", {}, advice)));
-}
 
 /** @param {string} token */
 function join(token) {
@@ -56,12 +45,4 @@ function join(token) {
 }
 
 applyTheme();
-// Two links to one battle differ only after the `#`, where a browser loads nothing by itself.
-addEventListener("hashchange", () => location.reload());
-const token = location.hash.match(/[\w-]+/)?.[0] ?? "";
-if (token.length >= TOKEN_LENGTH) join(token);
-else
-  explain(
-    "This link is cut off",
-    "The part after its # is missing or short. Copy the whole of the link that your GM sent.",
-  );
+withToken(join);

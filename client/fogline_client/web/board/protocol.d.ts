@@ -142,6 +142,25 @@ export interface Past {
   orders: Record<string, string>;
 }
 
+export interface AdminWelcome {
+  limits: { gm_message_bytes: number };
+  bundled: Record<string, string>;
+}
+
+export interface ListedBattle {
+  id: string;
+  name: string;
+  status: string;
+  started: number;
+  turn: number | null;
+}
+
+export interface Handed {
+  battle: string;
+  name: string;
+  invitations: Invitation[];
+}
+
 /** The answer to each question. */
 export interface Answers {
   history: Past;
@@ -153,4 +172,9 @@ export interface Answers {
   odds: { odds: Odds };
   invitations: { invitations: Invitation[] };
   proposal: { edits: Edit[] };
+  battles: { battles: ListedBattle[]; next: number | null };
+  "start-battle": Handed;
+  "hand-over": Handed;
+  archive: unknown;
+  "replace-admin-link": { link: string };
 }

@@ -1,7 +1,8 @@
 /** @import { Battle } from "../board/battle.js" */
 /** @import { Invitation, Seat } from "../board/protocol.js" */
 import { button, html } from "../parts/dom.js";
-import { attempt, field, input, openDialog, toast } from "../parts/forms.js";
+import { attempt, field, input, openDialog } from "../parts/forms.js";
+import { linkField } from "../parts/links.js";
 import { sideBadge } from "../parts/sides.js";
 
 /** @type {Record<Invitation["role"], string>} */
@@ -15,20 +16,6 @@ const WHO_SEES = {
 };
 
 /**
- * Over plain http a browser withholds the clipboard, but it still copies what is selected.
- * @param {HTMLInputElement} source
- */
-async function copy(source) {
-  source.select();
-  const copied = await navigator.clipboard?.writeText(source.value).then(
-    () => true,
-    () => false,
-  );
-  if (copied || document.execCommand("copy")) toast("Copied.");
-  else toast("The browser would not copy it. The link is selected: copy it yourself.", "bad");
-}
-
-/**
  * @param {Battle} battle
  * @param {string} [seat] to show only its link
  */
@@ -39,18 +26,12 @@ export function showInvitations(battle, seat) {
       .filter((invitation) => !seat || invitation.seat === seat)
       .map(({ role, name, faction, link }) => {
         const holder = role === "follower" && faction ? `${name} of ${battle.sideOf(faction).name}` : name;
-        const source = input({ value: link, readonly: true, "aria-label": `Link for ${holder}` });
         const who = html("b", {}, faction ? sideBadge({ ...battle.sideOf(faction), name: holder }) : holder);
         return html(
           "div",
           { class: "field" },
           html("p", {}, who, html("small", {}, ` ${WHO_SEES[role]}`)),
-          html(
-            "div",
-            { class: "entry" },
-            source,
-            button("Copy", () => copy(source), { "aria-label": `Copy the link for ${holder}` }),
-          ),
+          linkField(link, holder),
         );
       });
     openDialog(seat ? "The seat's new link" : "Invitations", rows);

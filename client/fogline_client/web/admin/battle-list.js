@@ -1,0 +1,99 @@
+/** @import { Connection } from "../board/connection.js" */
+/** @import { AdminWelcome, Handed, ListedBattle } from "../board/protocol.js" */
+import { button, html, Region } from "../parts/dom.js";
+import { attempt, field, input, openDialog, section, toast } from "../parts/forms.js";
+import { linkField } from "../parts/links.js";
+
+const REFRESH_MS = 30_000;
+
+/** @param {Handed} handed */
+export function showHanded({ name, invitations }) {
+  const advice =
+    invitations.length === 1
+      ? "Give this link to its GM, and to nobody else. It is not shown again."
+      : "Give each link to its holder, and to nobody else. They are not shown again.";
+  const rows = invitations.map((each) =>
+    html("div", { class: "field" }, html("b", {}, `${each.name} (${each.role})`), linkField(each.link, each.name)),
+  );
+  openDialog(name, [html("p", {}, advice), ...rows]);
+}
+
+/** The battles of the server, or its archived ones, with what the admin can do to each. */
+export class BattleList {
+  #rows = new Region(html("ul", { class: "stack" }));
+  #archived = input({ type: "checkbox", onchange: () => this.refresh() });
+  #pages = 1;
+  #server;
+  element = section("Battles", field("Show the archived ones", this.#archived), this.#rows.element);
+
+  /** @param {Connection<AdminWelcome>} server */
+  constructor(server) {
+    this.#server = server;
+    setInterval(() => document.hidden || this.refresh(), REFRESH_MS);
+  }
+
+  refresh() {
+    return attempt(async () => {
+      const archived = this.#archived.checked;
+      /** @type {ListedBattle[]} */
+      const battles = [];
+      /** @type {number | null} */
+      let offset = 0;
+      for (let read = 0; read < this.#pages && offset !== null; read++) {
+        /** @type {{ battles: ListedBattle[], next: number | null }} */
+        const page = await this.#server.ask("battles", { archived, offset });
+        battles.push(...page.battles);
+        offset = page.next;
+      }
+      if (archived !== this.#archived.checked) return;
+      this.#rows.show([battles, offset], () => [
+        battles.map((battle) => this.#row(battle)),
+        !battles.length && html("li", { class: "prompt" }, "There are none."),
+        offset !== null &&
+          html(
+            "li",
+            {},
+            button("Show more", () => this.#showMore()),
+          ),
+      ]);
+    });
+  }
+
+  #showMore() {
+    this.#pages++;
+    return this.refresh();
+  }
+
+  /** @param {ListedBattle} battle */
+  #row(battle) {
+    const { id, name, status, started, turn } = battle;
+    const facts = `${id} · started ${new Date(started * 1000).toLocaleDateString()}`;
+    const state = html("span", { class: "chip" }, turn === null ? status : `turn ${turn}`);
+    const acts =
+      status === "archived"
+        ? [button("Bring back", () => this.#archive(battle, true))]
+        : [button("Hand over…", () => this.#askToHandOver(battle)), button("Archive", () => this.#archive(battle))];
+    return html(
+      "li",
+      { "aria-label": name },
+      html("div", {}, html("p", {}, html("b", {}, name), " ", state), html("small", {}, facts)),
+      html("div", { class: "buttons" }, acts),
+    );
+  }
+
+  /** @param {ListedBattle} battle */
+  #archive({ id, name }, undo = false) {
+    return attempt(async () => {
+      await this.#server.ask("archive", { battle: id, undo });
+      toast(undo ? `${name} is served again.` : `${name} is archived. Its links open nothing until you bring it back.`);
+      await this.refresh();
+    });
+  }
+
+  /** @param {ListedBattle} battle */
+  #askToHandOver({ id, name }) {
+    const warning = html("p", {}, "The link that its GM has now stops working, and you get a new one to pass on.");
+    const act = async () => showHanded(await this.#server.ask("hand-over", { battle: id }));
+    openDialog(`Hand over ${name}`, [warning], { label: "Hand it over", act });
+  }
+}

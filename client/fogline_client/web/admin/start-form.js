@@ -1,0 +1,97 @@
+/** @import { Connection } from "../board/connection.js" */
+/** @import { AdminWelcome } from "../board/protocol.js" */
+import { randomKey } from "../board/connection.js";
+import { fill, html } from "../parts/dom.js";
+import { attempt, field, form, input, Refusal, select } from "../parts/forms.js";
+import { showHanded } from "./battle-list.js";
+
+/**
+ * @param {File} file
+ * @returns {Promise<string>}
+ */
+function base64(file) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).replace(/^data:(.*,)?/, ""));
+    reader.onerror = () => reject(new Refusal(`${file.name} cannot be read. If it has changed, choose it again.`));
+    reader.readAsDataURL(file);
+  });
+}
+
+/**
+ * @param {File | undefined} scenario
+ * @param {File[]} rosters
+ * @param {number} mostBytes
+ */
+async function upload(scenario, rosters, mostBytes) {
+  if (!scenario) throw new Refusal("Choose the scenario's file first.");
+  // Base64 takes four bytes for three.
+  const room = Math.floor((mostBytes * 3) / 4);
+  if (rosters.reduce((sum, file) => sum + file.size, scenario.size) > room)
+    throw new Refusal(`That is over this server's limit of ${room.toLocaleString()} bytes for an upload.`);
+  const named = await Promise.all(rosters.map(async (file) => [file.name, await base64(file)]));
+  return { scenario: scenario.name, file: await base64(scenario), rosters: Object.fromEntries(named) };
+}
+
+/**
+ * @param {Connection<AdminWelcome>} server
+ * @param {AdminWelcome} welcome
+ * @param {() => unknown} onStarted
+ */
+export function startForm(server, { bundled, limits }, onStarted) {
+  const file = input({ type: "file" });
+  const rosters = input({ type: "file", multiple: true });
+  const files = html("div", { class: "terms" }, field("Its file", file), field("Its rosters, if any", rosters));
+  /** @type {[string, string][]} */
+  const choices = Object.entries(bundled).map(([name, ruleset]) => [name, `${name} (${ruleset})`]);
+  const onchange = () => {
+    files.hidden = scenario.value !== "";
+  };
+  const scenario = select([["", "Upload a scenario or a record"], ...choices], null, { onchange });
+  const deadline = input({ placeholder: "10m, 3d, daily 20:00" });
+  const bots = input({ placeholder: "none" });
+  const gmPlays = input({ placeholder: "none" });
+  const paused = input({ type: "checkbox", checked: true });
+  const fault = html("p", { class: "bad prose", role: "alert" });
+  const submit = html("button", { class: "primary" }, "Start");
+
+  async function start() {
+    const source = scenario.value
+      ? { scenario: scenario.value }
+      : await upload(file.files?.[0], [...(rosters.files ?? [])], limits.gm_message_bytes);
+    const handed = await server.ask("start-battle", {
+      ...source,
+      deadline: deadline.value.trim() || "off",
+      paused: paused.checked && deadline.value.trim() !== "",
+      bots: bots.value.split(",").filter((faction) => faction.trim()),
+      gm_plays: gmPlays.value.trim() || null,
+      key: randomKey(),
+    });
+    showHanded(handed);
+    onStarted();
+  }
+
+  async function onSubmit() {
+    submit.disabled = true;
+    fill(fault);
+    await attempt(start, (message) => fill(fault, message));
+    submit.disabled = false;
+  }
+
+  return form(
+    onSubmit,
+    { class: "stack" },
+    field("Scenario", scenario),
+    files,
+    html(
+      "div",
+      { class: "terms" },
+      field("Time for a turn", deadline),
+      field("Factions that bots play", bots),
+      field("Faction that the GM plays", gmPlays),
+    ),
+    field("The countdown waits for the GM", paused),
+    fault,
+    html("div", { class: "buttons end" }, submit),
+  );
+}

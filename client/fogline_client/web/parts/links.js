@@ -1,0 +1,27 @@
+import { button, html } from "./dom.js";
+import { input, toast } from "./forms.js";
+
+/**
+ * Over plain http a browser withholds the clipboard, but it still copies what is selected.
+ * @param {HTMLInputElement} source
+ */
+async function copy(source) {
+  source.select();
+  const copied = await navigator.clipboard?.writeText(source.value).then(
+    () => true,
+    () => false,
+  );
+  if (copied || document.execCommand("copy")) toast("Copied.");
+  else toast("The browser would not copy it. The link is selected: copy it yourself.", "bad");
+}
+
+/**
+ * A link to hand out, with a button that copies it.
+ * @param {string} link
+ * @param {string} holder
+ */
+export function linkField(link, holder) {
+  const source = input({ value: link, readonly: true, "aria-label": `Link for ${holder}` });
+  const copier = button("Copy", () => copy(source), { "aria-label": `Copy the link for ${holder}` });
+  return html("div", { class: "entry" }, source, copier);
+}

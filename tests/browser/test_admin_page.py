@@ -1,0 +1,59 @@
+import pytest
+from playwright.async_api import expect
+
+import fogline_protocol as wire
+from fogline_client._web import web_files
+from tests.hosts import hosted
+from tests.server.test_admin import ROSTER, with_roster
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+NAME = "<b>Muster</b>"
+
+
+def file(name, data):
+    return {"name": name, "mimeType": "application/octet-stream", "buffer": data}
+
+
+async def link_shown(office):
+    link = await office.dialog.get_by_role("textbox").input_value()
+    await office.confirm("Close")
+    return link
+
+
+async def test_the_admin_uploads_hands_over_and_archives_a_battle_and_replaces_the_link(tmp_path, visit):
+    async with hosted(tmp_path, settings={"site": web_files(), "admin": True}) as night:
+        office = await visit(night.host.admin_link)
+        page = office.page
+        scenario = with_roster(b"red.csv").replace(b"Muster", NAME.encode())
+        await page.get_by_label("Its file").set_input_files(file("muster.json", scenario))
+        await page.get_by_label("Time for a turn").fill("3d")
+        await office.press("Start")
+        await expect(page.get_by_role("alert")).to_contain_text("`red.csv` did not come with the scenario")
+        await page.get_by_label("Its rosters").set_input_files(file("red.csv", ROSTER))
+        await office.press("Start")
+        gm = await night.join(await link_shown(office))
+        assert (gm.unit("levy").at, gm.known.status.clock.left) == ("C3", 3 * 86400)
+
+        row = page.get_by_role("listitem", name=NAME)
+        await expect(row).to_contain_text(f"{NAME} turn 1")
+        await row.get_by_role("button", name="Hand over").click()
+        await office.press("Hand it over")
+        heir = await link_shown(office)
+        assert await gm.until_closed() == wire.CLOSED_FOR_GOOD
+
+        await row.get_by_role("button", name="Archive").click()
+        await expect(row).to_have_count(0)
+        await office.press("Replace this link…", "Replace it")
+        assert await link_shown(office) == page.url != night.host.admin_link
+        await night.restart()
+        await page.get_by_label("Show the archived ones").check()
+        await office.press("Bring back")
+        await expect(row).to_have_count(0)
+        assert (await night.join(heir)).known.you.role == "gm"
+
+
+async def test_a_wrong_admin_link_says_where_to_find_the_right_one(tmp_path, visit):
+    async with hosted(tmp_path, settings={"site": web_files(), "admin": True}) as night:
+        office = await visit(night.link("gm").replace(night.battle_id, wire.ADMIN))
+        await expect(office.page.get_by_role("main")).to_contain_text("fogline links --admin")

@@ -1,0 +1,53 @@
+import pytest
+
+import fogline_protocol as wire
+from tests.hosts import DUEL
+from tests.server.test_admin import ROSTER, with_admin, with_roster
+
+
+@pytest.fixture
+async def night(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    async with with_admin(tmp_path) as night:
+        monkeypatch.setenv("FOGLINE_ADMIN_LINK", night.host.admin_link)
+        yield night
+
+
+async def test_a_battle_is_uploaded_listed_handed_over_and_archived(fogline, night, tmp_path):
+    (tmp_path / "muster.json").write_bytes(with_roster(b"red.csv").decode().encode("utf-16"))
+    (tmp_path / "red.csv").write_bytes(ROSTER)
+    started = await fogline("admin", "start", "muster.json", "red.csv", "--deadline", "3d", "--bot", "blue")
+    gm = await night.join(started.out.splitlines()[-1])
+    battle = gm.known.about.id
+    assert (gm.unit("levy").at, gm.known.status.clock.every, gm.known.seats[1].away) == ("C3", "3d", "bot")
+    assert "turn 1    Muster" in (await fogline("admin", "list")).out
+
+    (new,) = (await fogline("admin", "hand-over", battle, "--json")).json["invitations"]
+    assert await gm.until_closed() == wire.CLOSED_FOR_GOOD
+    await fogline("admin", "archive", battle)
+    assert [each["id"] for each in (await fogline("admin", "list", "--archived", "--json")).json["battles"]] == [battle]
+    assert "archived" in (await fogline("view", link=new["link"])).err
+    await fogline("admin", "archive", battle, "--undo")
+    assert (await fogline("view", "--json", link=new["link"])).json["turn"] == 1
+
+    replaced = (await fogline("admin", "replace-link", "--json")).json
+    assert replaced == (await fogline("links", "--admin", "--json", "--db", night.database)).json
+    assert [(await fogline("admin", "list", link=link)).status for link in (None, replaced["admin"])] == [1, 0]
+
+
+async def test_bad_input_exits_1_with_its_cause_and_starts_no_battle(fogline, night, tmp_path):
+    (tmp_path / "duel.json").write_bytes(DUEL)
+    (tmp_path / "huge.json").write_bytes(b" " * 5 * 2**20)
+    for arguments, cause in [
+        (["admin", "start", "missing.toml"], "Cannot read missing.toml"),
+        (["admin", "start", "varn"], "varn-crossing"),
+        (["admin", "start", "huge.json"], "gm-message-bytes"),
+        (["admin", "start", "duel.json", "--deadline", "soon"], "not a length of time"),
+        (["admin", "archive", "nothing"], "`fogline admin list` gives their ids"),
+        (["admin", "hand-over", "Varn Crossing"], "`fogline admin list` gives their ids"),
+        (["admin", "list", "--link", night.link("gm")], "a battle's link"),
+        (["view", "--link", night.host.admin_link], "Give it to `fogline admin`"),
+    ]:
+        ran = await fogline(*arguments)
+        assert (ran.status, cause in ran.err) == (1, True), ran.err
+    assert len(night.host.rooms) == 1
