@@ -62,6 +62,10 @@ DUEL = scenario_of(DUEL_UNITS)
 PARTNERS = scenario_of(DUEL_UNITS, seats=[("Anna", "red", ["rifles"]), ("Bo", "red", ["scouts"])])
 
 
+def database_in(folder):
+    return folder / "battles.db"
+
+
 class StillClock(Sources):
     """Time that moves only when told to. Tokens, ids and the seed are the same on every run."""
 
@@ -265,7 +269,7 @@ class Night:
 @asynccontextmanager
 async def hosted(folder, scenario=DUEL, *, settings=None, **terms):
     """`terms` are the fields of `Terms`, such as `bots=("blue",)`, and `settings` those of `Settings`."""
-    night = Night(folder / "battles.db", settings or {})
+    night = Night(database_in(folder), settings or {})
     await night.start()
     try:
         await night.begin(scenario, **terms)
@@ -286,7 +290,7 @@ class HostProcess:
     """`fogline host ARGUMENTS`, run in a folder with its database there. Started again, it takes the same port."""
 
     def __init__(self, folder, *arguments):
-        self.database = folder / "battles.db"
+        self.database = database_in(folder)
         self.port = 0
         self.links = None
         self._folder = folder
