@@ -1,4 +1,5 @@
 import asyncio
+import json
 
 import pytest
 
@@ -9,7 +10,7 @@ from fogline_rules.core import rulesets
 from fogline_rules.plain import SetFigure
 from tests.client.hands import seated
 from tests.client.wires import relayed
-from tests.hosts import DUEL_UNITS, PARTNERS, hosted, scenario_of
+from tests.hosts import DUEL, DUEL_UNITS, PARTNERS, hosted, scenario_of
 
 
 @pytest.mark.parametrize("ruleset", rulesets().values(), ids=rulesets())
@@ -42,6 +43,7 @@ async def test_a_route_shows_before_an_order_is_given(night):
     red = await night.join("red")
     async with seated(night.link("red")) as player:
         await player.choose("rifles", "Attack")
+        await player.sees("Esc back")
         assert (await red.now()).desk.draft == ""
         await player.choose("foe-1", "Give this order", "scouts", "Advance")
         assert player.board.map.cursor == "B1"
@@ -65,6 +67,17 @@ async def test_without_colour_the_lit_cells_and_the_cursor_have_shapes(night, mo
     async with seated(night.link("red")) as player:
         await player.choose("scouts", "Advance")
         await player.sees("(·)>s<(·)")
+
+
+async def test_deployment_works_as_any_other_order(tmp_path):
+    scenario = json.loads(DUEL)
+    scenario["faction"][0]["zone"] = "A3:C5"
+    del scenario["unit"][1]["at"]
+    async with hosted(tmp_path, json.dumps(scenario).encode()) as night, seated(night.link("red")) as player:
+        await player.sees("Deployment", "_░_")
+        await player.choose("scouts", "Deploy")
+        await player.press("left", "enter", "enter")
+        await player.sees("→ deploy B5", "_s_", "Draft saved")
 
 
 async def test_an_order_is_given_by_clicks_alone(night):

@@ -30,6 +30,12 @@ def test_the_legend_explains_what_is_on_the_map_and_nothing_else(page):
     assert "city" not in page
 
 
+def test_a_spread_unit_has_the_edge_of_its_square_drawn():
+    chart = Chart(replace(VIEW, units=(unit("scouts", "Scouts", "C3", spread=2),), objectives=()))
+    rows = ["".join(text for x in range(6) for text, _ in chart.cell(x, y)) for y in (0, 2)]
+    assert rows == ["=·==·==♣==♣==·= · ", "=·= · [s] · =·= · "]
+
+
 def test_the_tables_give_figures_facing_and_notes(page):
     for fact in (
         "80/100",

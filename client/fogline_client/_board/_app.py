@@ -5,6 +5,7 @@ from functools import partial
 from itertools import groupby
 from typing import ClassVar
 
+from rich.console import Group
 from rich.text import Text
 from textual import events
 from textual.app import App, ComposeResult
@@ -19,7 +20,7 @@ from fogline_client._board._dialogs import Choice, Page
 from fogline_client._board._hindsight import Hindsight
 from fogline_client._board._map import MapPane
 from fogline_client._board._orders import OrdersPane
-from fogline_client._board._parts import Entry, Menu, attempt, plain, warn
+from fogline_client._board._parts import Entry, Hanging, Menu, attempt, plain, warn
 from fogline_client._board._table import TablePane
 from fogline_client._board._typing import LineInput
 from fogline_client._client import Client
@@ -144,7 +145,7 @@ class Board(App[None]):
         self.map.show(chart, live=sight.live, moves=sight.moves())
         if moved := [move.to or move.start for move in sight.moves()]:
             self.map.point(moved[0])
-        self._labels["briefing"].update(cards.briefing(chart, self.client.known))
+        self._labels["briefing"].update(Hanging(cards.briefing(chart, self.client.known)))
         self._report.offer(self._report_entries(), 0)
         self._draw_bars()
 
@@ -295,7 +296,8 @@ class Board(App[None]):
         self._draw_view()
 
     def action_card(self) -> None:
-        self.push_screen(Page(cards.cell_card(self.map.chart, self.map.cursor)))
+        advice = ["", self.orders.advice] if self.orders.line else []
+        self.push_screen(Page(Group(cards.cell_card(self.map.chart, self.map.cursor), *advice)))
 
     def action_help(self) -> None:
         self.push_screen(Page(cards.help_page()))

@@ -1,5 +1,6 @@
 """What the board says about a cell, a unit, the battle and itself."""
 
+from msgspec.structs import replace
 from rich.console import Group
 from rich.text import Text
 
@@ -8,7 +9,7 @@ from fogline_client._drawing import Chart, Counter, Flow
 from fogline_client._drawing import _table_talk as talk
 from fogline_client._drawing import _words as words
 from fogline_protocol import Welcome
-from fogline_rules.plain import Cell, ContactView, xy
+from fogline_rules.plain import Cell, ContactView, Odds, xy
 
 _KEYS = {
     "↑ ↓ Enter": "pick a unit, then its order, then a lit cell or a target",
@@ -19,7 +20,7 @@ _KEYS = {
     "Tab": "between the list and the map",
     "arrows": "on the map, move the cursor; with Shift, by ten",
     "n": "on the map, go to the next unit or contact",
-    "i": "the whole card of what is under the cursor",
+    "i": "all about the cell under the cursor, and the odds in full",
     "o r b c t": "Orders, Report, Briefing, Chat, Table (seats and clock)",
     ",   .": "step back and on through the turn just played",
     "[   ]": "earlier and later turns",
@@ -56,6 +57,15 @@ def cell_card(chart: Chart, cell: Cell) -> Group:
     if standing:
         heading.no_wrap, heading.overflow = True, "ellipsis"
     return Group(heading, *standing)
+
+
+def odds_card(odds: Odds, help: str) -> Text:
+    """The figures come first, since a small screen may cut off the rest."""
+    figures = [Text("• ") + plain(line) for line in words.odds_lines(replace(odds, unknown=()))]
+    for figure in figures:
+        figure.stylize("bold yellow", figure.plain.rfind(": ") + 2)
+    remarks = [plain(remark, "dim" * bool(figures)) for remark in (help, *odds.unknown) if remark]
+    return Text("\n").join([*figures, *remarks])
 
 
 def briefing(chart: Chart, known: Welcome) -> Text:

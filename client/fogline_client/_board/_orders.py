@@ -11,10 +11,10 @@ from textual.containers import Vertical
 from textual.message import Message
 from textual.widgets import Static
 
-from fogline_client._board._cards import card
+from fogline_client._board._cards import card, odds_card
 from fogline_client._board._dialogs import Choice
 from fogline_client._board._map import MapPane
-from fogline_client._board._parts import Entry, Menu, attempt, plain, warn
+from fogline_client._board._parts import Entry, Hanging, Menu, attempt, plain, warn
 from fogline_client._board._sheet import Sheet
 from fogline_client._client import Client
 from fogline_client._drawing import Chart, Counter
@@ -29,7 +29,7 @@ class OrdersPane(Vertical):
     """`line` holds the words of the order being put together; while it is empty, the units are listed."""
 
     class Changed(Message):
-        """The sheet, or how it stands with the server, has changed."""
+        """The sheet, its standing with the server, or the line in the making has changed."""
 
     def __init__(self, client: Client, map: MapPane) -> None:
         super().__init__(id="orders")
@@ -37,6 +37,7 @@ class OrdersPane(Vertical):
         self.sheet = Sheet(client)
         self.line: Words = ()
         self.menu = Menu()
+        self.advice: RenderableType = ""
         self._options = Options()
         self._chart = Chart(client.known.board.view)
         self._rows: list[CheckedLine | None] = []
@@ -68,7 +69,8 @@ class OrdersPane(Vertical):
             self._go_to_idle(0)
 
     def hint(self, text: RenderableType) -> None:
-        self._hint.update(text)
+        self.advice = Hanging(text) if isinstance(text, Text) else text
+        self._hint.update(self.advice)
 
     # The list of units
 
@@ -189,6 +191,7 @@ class OrdersPane(Vertical):
         self._map.light(options.cells)
         self._map.preview(options.line)
         self.menu.offer(entries, 0)
+        self.post_message(self.Changed())
         if options.cells and len(entries) == 1:
             self._to_map()
         else:
@@ -243,10 +246,10 @@ class OrdersPane(Vertical):
             self._map.preview(legal or self._options.line)
             if legal:
                 try:
-                    odds = words.odds_lines(await self.sheet.turn.odds(text, self.sheet.text))
+                    odds = await self.sheet.turn.odds(text, self.sheet.text)
                 except Refusal:
                     return
-                self.hint(Text("\n").join(filter(None, (plain(help, "dim" * bool(odds)), *map(plain, odds)))))
+                self.hint(odds_card(odds, help))
 
         self.hint(plain(help))
         attempt(self, look_ahead, replacing="preview")

@@ -19,7 +19,7 @@ class Entry(NamedTuple):
     rest: Callable[[], object] | None = None
 
 
-class _Hanging:
+class Hanging:
     """Text whose wrapped lines are indented, so that each entry stands out from the next."""
 
     def __init__(self, text: Text) -> None:
@@ -27,7 +27,7 @@ class _Hanging:
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Text]:
         for line in self._text.split():
-            indent = len(line) - len(line.plain.lstrip(" →✗•"))
+            indent = len(line) - len(line.plain.lstrip(" →✗•")) if line.plain.strip(" →✗•") else 0
             for number, part in enumerate(line[indent:].wrap(console, max(1, options.max_width - indent))):
                 yield (Text(" " * indent) if number else line[:indent]) + part
 
@@ -43,7 +43,7 @@ class Menu(OptionList):
         """Replace the entries. Without a `start`, the highlight stays where it was."""
         start = (self.highlighted or 0) if start is None else start
         self.entries = entries
-        self.set_options(_Hanging(entry.label) for entry in entries)
+        self.set_options(Hanging(entry.label) for entry in entries)
         self.highlighted = min(start, len(entries) - 1) if entries else None
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:

@@ -51,7 +51,8 @@ class Sheet:
 
     def put(self, lines: Sequence[CheckedLine]) -> None:
         """Add lines, each in place of its unit's old one. It keeps the old one's place, which may decide who pays."""
-        kept = {line.unit or line.typed: line for line in (*self.lines, *lines)}
+        # A line of the faction's own is known by its first two words, as the referee knows it.
+        kept = {line.unit or tuple(line.text.split()[:2]): line for line in (*self.lines, *lines)}
         self.idle = [unit for unit in self.idle if unit not in kept]
         self._write(list(kept.values()))
 

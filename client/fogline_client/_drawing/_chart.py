@@ -41,8 +41,8 @@ _LOOKS = {
 _FOG, _FOG_PAPER, _FOG_GRAIN = "░", "#17191d", "#2b2f36"
 _OBJECTIVE = _Mark("*", "#ffd75f", "objective")
 _ZONE = _Mark("_", "#87d7ff", "deployment zone")
-_SPREAD = _Mark("=", "#87d7ff", "spread")
-_ENEMY_SPREAD = _Mark("!", "#ff8787", "enemy spread")
+_SPREAD = _Mark("=", "#87d7ff", "edge of a spread")
+_ENEMY_SPREAD = _Mark("!", "#ff8787", "edge of an enemy's spread")
 
 _ARROWS = dict(zip(("n", "ne", "e", "se", "s", "sw", "w", "nw"), "↑↗→↘↓↙←↖", strict=True))
 _BRACKETS = ("[]", "<>", "{}", "()", "/\\", "||", "«»", "‹›", "\\/", "][", "><", "}{", ")(", "»«", "''", '""')
@@ -163,7 +163,7 @@ class Chart:
             flank = (" ", ink) if seen else (_FOG, Style(color=_FOG_GRAIN, bgcolor=paper))
             middle = flank if not seen and look == _LOOKS["open"] else (look.glyph, ink)
         right = (mark.sign, Style(color=mark.ink, bgcolor=paper, bold=True)) if mark else flank
-        left = right if seen else flank
+        left = right if seen or mark == _ZONE else flank
         return [left, middle, (right[0] + flank[0] * (self.pitch - 3), right[1])]
 
     def _place_marks(self) -> dict[Place, _Mark]:
@@ -175,7 +175,7 @@ class Chart:
                 x, y = xy(counter.of.at)
                 around = range(-radius, radius + 1)
                 mark = _ENEMY_SPREAD if isinstance(counter.of, ContactView) else _SPREAD
-                marks |= {(x + dx, y + dy): mark for dx in around for dy in around}
+                marks |= {(x + dx, y + dy): mark for dx in around for dy in around if radius in (abs(dx), abs(dy))}
         return marks | {xy(cell): _OBJECTIVE for objective in self.view.objectives for cell in objective.cells}
 
 
