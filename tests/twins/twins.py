@@ -5,6 +5,7 @@
 
 import argparse
 import asyncio
+import gc
 import tempfile
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
@@ -203,11 +204,15 @@ async def served(ruleset, numbers, folder):
 
 
 def _soak(ruleset, twins):
+    gc.freeze()
+    gc.set_threshold(50_000)
     count, number = Counter(), 0
     while count["twins"] < twins:
         batch = min(_TWINS_OF_ONE_BATTLE, twins - count["twins"])
         count += asyncio.run(unplugged(ruleset, range(number, number + batch)))
         number += batch
+        if number % 1000 < batch:
+            print(f"{ruleset} so far: {dict(count)}", flush=True)
     with tempfile.TemporaryDirectory() as folder:
         on_sockets = asyncio.run(served(ruleset, range(max(1, twins // 200)), Path(folder)))
     print(f"{ruleset}: {dict(count)}; on real sockets {dict(on_sockets)}", flush=True)
