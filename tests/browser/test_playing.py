@@ -65,6 +65,30 @@ async def test_units_are_deployed_by_touch_and_stand_where_the_draft_puts_them(v
         await expect(board.counter("rifles")).to_have_attribute("data-at", cell)
 
 
+async def test_odds_show_before_an_attack_and_the_report_points_at_the_fight(visit, tmp_path):
+    async with hosted_with_board(tmp_path) as night:
+        red, blue = await night.join_all("red", "blue")
+        board = await visit(night.link("red"))
+        await board.pick("H6")
+        await board.choose("attack")
+        loss = (await red.ask(wire.AskOdds(line="rifles attack foe-1"))).odds.losses[0]
+        await expect(board.panel.locator(".option")).to_contain_text(f"{loss.what}: {loss.least}–{loss.most}")
+        await board.pick("I6")
+        await expect(board.page.get_by_role("group", name="Odds")).to_contain_text(loss.what)
+        assert (await red.now()).desk.draft == ""
+
+        await board.pick("I6")
+        await board.press("Seal orders")
+        await expect(board.dialog).to_contain_text("1 unit without orders")
+        await board.confirm("Seal anyway")
+        await expect(board.seal_bar).to_contain_text("Waiting for Blue")
+        await blue.seal()
+        await expect(board.page).to_have_title("● Turn 2: your orders · Duel")
+        line = next(line for line in (await red.now()).board.view.report if line.at)
+        await board.panel.get_by_role("button", name=line.text).click()
+        await expect(board.page.locator(".readout b")).to_have_text(line.at)
+
+
 async def test_a_route_shows_and_can_be_moved_extended_dropped_and_unsealed(visit, tmp_path):
     async with hosted_with_board(tmp_path) as night:
         red = await night.join("red")
