@@ -13,10 +13,11 @@ with HostProcess(tmp_path, "duel.toml") as host:   # `fogline host`, as a user r
 
 import asyncio
 import hashlib
+import io
 import json
 import subprocess
 import sys
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, redirect_stdout, suppress
 from itertools import count
 
 import pytest
@@ -28,6 +29,7 @@ import fogline_protocol as wire
 from fogline_rules.core import load_scenario, read_scenario
 from fogline_server._battle import Terms
 from fogline_server._invitations import Links
+from fogline_server._main import run
 from fogline_server._serving import serving
 from fogline_server._settings import Settings, Sources
 
@@ -284,6 +286,13 @@ async def play(*callers, sheets=()):
         await caller.seal(sheet)
     for caller in callers:
         await caller.now()
+
+
+def printed(*arguments):
+    """What a command prints with --json."""
+    with redirect_stdout(io.StringIO()) as output:
+        assert run([*map(str, arguments), "--json"]) == 0
+    return json.loads(output.getvalue())
 
 
 class HostProcess:

@@ -7,7 +7,6 @@ import asyncio
 import contextlib
 import importlib
 import inspect
-import io
 import json
 import shutil
 import sqlite3
@@ -21,18 +20,11 @@ import typer
 import fogline_protocol as wire
 from fogline_rules.core import load_scenario, rulesets
 from fogline_rules.plain import FixedDice, SetFigure
-from fogline_server._main import _assemble, run
-from tests.hosts import PARTNERS, Caller, hosted, play
+from fogline_server._main import _assemble
+from tests.hosts import PARTNERS, Caller, hosted, play, printed
 
 RELEASES = Path(__file__).parent / "releases"
 PACKAGES = ("fogline_rules.plain", "fogline_rules.core", "fogline_protocol", "fogline_client")
-
-
-def printed(*arguments):
-    """What a command prints with --json."""
-    with contextlib.redirect_stdout(io.StringIO()) as output:
-        assert run([*map(str, arguments), "--json"]) == 0
-    return json.loads(output.getvalue())
 
 
 def commands(command=None, path="fogline"):

@@ -1,11 +1,12 @@
 """A whole campaign night, and flash points that are played as scenes."""
 
+import msgspec
+
 import fogline_protocol as wire
 from fogline_protocol import Code, Moment
-from fogline_rules.plain import GeneralFalls, SetFigure, Tell
-from fogline_server._battle import Battle, read_record
-from fogline_server._battle._entries import Outcome
-from tests.hosts import DUEL_UNITS, PARTNERS, hosted, play, scenario_of
+from fogline_rules.plain import GeneralFalls, SetFigure, Tell, View
+from fogline_server._battle import read_record
+from tests.hosts import DUEL_UNITS, PARTNERS, hosted, play, printed, scenario_of
 
 
 async def play_flash_point(gm):
@@ -51,14 +52,13 @@ async def test_a_whole_night_leaves_a_client_that_stayed_a_fresh_one_and_the_rec
         await play(anna, blue)
         await gm.ask(wire.End(winners=("red",)))
         assert await stayed.now() == (await night.join("gallery")).known
-        entries = read_record((await anna.export()).encode(), "night.fogline").entries
+        record = tmp_path / "night.fogline"
+        record.write_text(await anna.export(), encoding="utf-8")
 
-    battle = Battle(entries[:1])
-    for entry in entries[1:]:
-        if isinstance(entry, Outcome):
-            assert battle.work_out(entry).dump() == bytes(entry.position)
-        battle.apply(entry)
-    assert battle.main.position.whole_view() == stayed.known.board.view
+    assert len(printed("verify", record, "--hash", stayed.known.about.seed_hash)["acts"]) == 10
+    replayed = printed("replay", record, "--turn", 4)["turns"][0]["view"]
+    assert msgspec.convert(replayed, View) == stayed.known.board.view
+    entries = read_record(record.read_bytes(), record.name).entries
     assert proposed in [getattr(entry, "edits", None) for entry in entries]
     assert [wire.type_of(type(entry)) for entry in entries if entry.by == "gm"] == [
         *("seat-set", "edited", "undone", "flash-point-opened", "scene-opened", "resumed"),
