@@ -160,6 +160,23 @@ async def test_a_flash_point_comes_and_goes_on_the_same_links_and_a_turning_poin
         await expect(player.panel).to_contain_text("The bows have come over.")
 
 
+async def test_a_flash_point_is_narrated_and_its_outcome_entered(visit, tmp_path):
+    async with hosted_with_board(tmp_path) as night:
+        gm, board = await night.join("gm"), await visit(night.link("gm"))
+        await board.tab("GM")
+        await board.press("Open a flash point", "Settle it…")
+        assert (await gm.now()).status.hold == "flash-point"
+        await board.dialog.get_by_label("Kind of change").select_option("set")
+        await board.press("Add this change")
+        added = board.dialog.locator(".edit").last
+        await added.get_by_label("Whose").select_option("pikes")
+        await added.get_by_label("Figure").fill("strength")
+        await added.get_by_label("Value").fill("55")
+        await board.confirm("Settle")
+        known = await gm.now()
+        assert (strength(known, "pikes"), known.status.hold) == (55, None)
+
+
 async def test_a_gm_who_plays_has_the_clock_and_orders_but_no_hand(visit, tmp_path):
     async with hosted_with_board(tmp_path, gm_plays="red") as night:
         board = await visit(night.link("gm"))
