@@ -1,0 +1,178 @@
+"""The store on a real PostgreSQL: the tests that SQLite passes, and then the standby and its fence."""
+
+import asyncio
+import signal
+from urllib.parse import urlsplit
+
+import psycopg
+import pytest
+from alembic import op
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import create_engine
+from sqlmodel import SQLModel
+from websockets.exceptions import ConnectionClosed
+
+import fogline_protocol as wire
+from fogline_client import Client
+from fogline_protocol import Code
+from fogline_rules.plain import Refusal
+from fogline_server._main import run
+from fogline_server._store import Database, _postgres, _store
+from fogline_server._store._tables import SCHEMA, VERSION_TABLE
+from tests.hosts import PATIENCE, Night, hosted, play
+from tests.server import test_admin, test_standing, test_store
+from tests.standing import service
+
+pytestmark = [pytest.mark.services, pytest.mark.usefixtures("postgres")]
+
+_SHARED = [
+    test_store.test_writes_of_many_battles_at_once_are_all_stored,
+    test_store.test_a_fault_in_one_battles_rules_holds_only_that_one_and_tells_its_gm,
+    test_store.test_a_killed_host_comes_back_with_its_links_and_all_that_it_acknowledged,
+    test_standing.test_an_unloaded_battle_keeps_its_deadline_its_bot_and_its_announcements,
+    *(test for name, test in vars(test_admin).items() if name.startswith("test_")),
+]
+globals().update({test.__name__: test for test in _SHARED})
+
+HOLDER = "FROM pg_locks JOIN pg_database ON oid = database WHERE locktype = 'advisory' AND datname = current_database()"
+
+
+def sql(url, statement):
+    with psycopg.connect(url, autocommit=True) as connection:
+        answer = connection.execute(statement)
+        return answer.description and answer.fetchall()
+
+
+def take_the_lock_away(url):
+    assert sql(url, f"SELECT pg_terminate_backend(pid, {PATIENCE * 1000}) {HOLDER}") == [(True,)]
+
+
+async def test_the_migrations_make_the_same_tables_all_at_once_or_not_at_all(tmp_path, postgres, monkeypatch):
+    create_table = op.create_table
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(op, "create_table", lambda name, *rest: 1 / 0 if name == "host" else create_table(name, *rest))
+        await Night(postgres, {}).start()
+    async with hosted(tmp_path):
+        engine = create_engine(postgres.replace("postgresql", "postgresql+psycopg"))
+    with engine.connect() as connection:
+        context = MigrationContext.configure(connection, opts={"version_table": VERSION_TABLE})
+        assert (context.get_current_revision(), compare_metadata(context, SQLModel.metadata)) == (SCHEMA, [])
+    engine.dispose()
+
+
+@pytest.mark.parametrize(
+    ("spoiling", "cause"),
+    [
+        ("UPDATE entry SET body = body || ' '", "damaged"),
+        ("DELETE FROM entry WHERE sequence = 1", "damaged"),
+        ("UPDATE entry SET version = 99", "newer Fogline"),
+        (f"UPDATE {VERSION_TABLE} SET version_num = '9999'", "newer Fogline"),
+        (f"DROP TABLE {VERSION_TABLE}", "another program's"),
+    ],
+)
+async def test_a_damaged_newer_or_foreign_database_is_refused_and_left_as_it_is(tmp_path, postgres, spoiling, cause):
+    async with hosted(tmp_path) as night:
+        await play(*await night.join_all("red", "blue"))
+    sql(postgres, spoiling)
+    before = sql(postgres, "SELECT * FROM entry, host")
+    night.clock.advance(60)
+    with pytest.raises(Refusal, match=cause):
+        await night.start()
+    assert sql(postgres, "SELECT * FROM entry, host") == before
+
+
+async def test_a_refused_write_shows_nothing_quotes_no_row_and_can_be_sent_again(tmp_path, postgres, caplog):
+    async with hosted(tmp_path) as night:
+        red = await night.join("red")
+        before = await red.now()
+        sql(postgres, "ALTER TABLE entry ADD CONSTRAINT no_room CHECK (false) NOT VALID")
+        seal = wire.Seal(moment=before.status.moment, sheet="scouts advance C2 # 守れ", key="once")
+        assert ((await red.refused(seal)).code, await red.now()) == (Code.NOT_STORED, before)
+        assert ("no_room" in caplog.text, "Failing row" in caplog.text) == (True, False)
+        sql(postgres, "ALTER TABLE entry DROP CONSTRAINT no_room")
+        await red.ask(seal)
+        await night.restart()
+        assert (await night.join("red")).known.desk.sealed == seal.sheet
+
+
+async def test_a_host_that_has_lost_its_lock_commits_nothing_and_answers_nothing(tmp_path, postgres, monkeypatch):
+    monkeypatch.setattr(_store, "_SECONDS_BETWEEN_PINGS", 3600)
+    async with hosted(tmp_path) as night:
+        red = await night.join("red")
+        stored = sql(postgres, "SELECT * FROM entry, host")
+        take_the_lock_away(postgres)
+        with pytest.raises(ConnectionClosed):
+            await red.ask(wire.Seal(moment=red.known.status.moment, sheet="scouts advance C2"))
+        night.clock.advance(60)
+        for _ in range(2):
+            with pytest.raises(wire.Refused, match="could not save"):
+                await night.begin()
+        with pytest.raises(Refusal, match="connection to PostgreSQL is lost"):
+            await night.host.until_lost()
+    assert sql(postgres, "SELECT * FROM entry, host") == stored
+
+
+async def test_a_sheet_that_was_stored_as_the_lock_went_is_applied_once(tmp_path, postgres, monkeypatch):
+    write = Database.write
+
+    def write_and_lose_the_receipt(database, changes):
+        write(database, changes)
+        monkeypatch.setattr(Database, "write", write)
+        take_the_lock_away(postgres)
+        database.ping()
+
+    async with hosted(tmp_path) as night, Client(night.link("red")) as red:
+        await (await night.join("blue")).seal()
+        monkeypatch.setattr(Database, "write", write_and_lose_the_receipt)
+        sealing = asyncio.create_task((await anext(red.turns())).seal("scouts advance C2"))
+        with pytest.raises(Refusal):
+            await asyncio.wait_for(night.host.until_lost(), PATIENCE)
+        await night.restart()
+        await asyncio.wait_for(sealing, PATIENCE)
+        assert (red.known.status.moment.turn, red.known.desk.sealed) == (2, None)
+
+
+async def test_a_standby_takes_over_from_a_host_that_has_fallen_silent(tmp_path, postgres, monkeypatch):
+    monkeypatch.setattr(_store, "_SECONDS_BETWEEN_PINGS", 3600)
+    async with hosted(tmp_path) as night:
+        await (await night.join("red")).seal("scouts advance C2")
+        await night.stop()
+        with monkeypatch.context() as patch:
+            patch.setattr(_postgres, "_SECONDS_OF_SILENCE", 5)
+            await night.start()
+        standby = Night(postgres, {})
+        await asyncio.wait_for(standby.start(), PATIENCE)
+        try:
+            red = await standby.join(night.link("red").replace(night.host.address, standby.host.address))
+            assert red.known.desk.sealed == "scouts advance C2"
+            with pytest.raises(wire.Refused, match="could not save"):
+                await night.begin()
+        finally:
+            await standby.stop()
+
+
+async def test_a_standby_can_be_stopped_and_an_idle_host_notices_its_loss_and_exits(tmp_path, postgres):
+    settings = {"FOGLINE_DB": postgres, "FOGLINE_PORT": 0}
+    with service(tmp_path / "host.log", settings) as host:
+        await host.until_serving()
+        with service(tmp_path / "standby.log", settings) as standby:
+            await standby.until_it_says("Standing by")
+            standby.process.send_signal(signal.SIGTERM)
+            assert (await standby.until_exit(), "Serving" in standby.log) == (0, False)
+        take_the_lock_away(postgres)
+        assert (await host.until_exit(), "is lost" in host.lines[-1]["message"]) == (1, True)
+    assert urlsplit(postgres).password not in host.log + standby.log
+
+
+def test_no_refusal_holds_the_password(postgres, capsys):
+    password = urlsplit(postgres).password
+    for url, cause in [
+        (postgres, "is empty"),
+        (postgres + "_missing", "does not exist"),
+        (postgres.replace(password, password + "0"), "password authentication failed"),
+        (postgres.replace(f":{password}", "") + f"?password={password}0", "password authentication failed"),
+    ]:
+        assert run(["links", "--db", url]) == 1
+        said = "".join(capsys.readouterr())
+        assert (cause in said, password in said) == (True, False), said
