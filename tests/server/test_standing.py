@@ -23,6 +23,7 @@ from fogline_server._logs import logging_to_stderr
 from fogline_server._main import run
 from tests.hosts import DUEL, PATIENCE, Caller, Night, hosted, play
 from tests.server.test_store import pragma, run_sql
+from tests.server.test_webhooks import SLACK, announced
 from tests.standing import service
 
 ROOT = Path(__file__).parents[2]
@@ -70,6 +71,15 @@ async def test_an_unloaded_battle_keeps_its_deadline_its_bot_and_its_announcemen
             night.clock.advance(86400)
             assert await asyncio.wait_for(heard.get(), PATIENCE) == turn
         assert (await (await night.join(link)).ask(wire.History(turn=1))).orders["blue"]
+
+
+async def test_an_unloaded_battles_players_are_still_reminded_of_their_deadline(tmp_path):
+    async with announced(tmp_path, SLACK, settings=IDLE, deadline="3d") as channel:
+        await channel.next()
+        await unload(channel.night)
+        channel.night.clock.advance(71 * 3600)
+        post, _ = await channel.next()
+        assert ("turn 1 ends soon" in post["text"], channel.night.room.loaded) == (True, False)
 
 
 def health(port):

@@ -45,11 +45,11 @@ class Channel:
 
 
 @asynccontextmanager
-async def announced(folder, path, scenario=DUEL, answers=(), **terms):
+async def announced(folder, path, scenario=DUEL, answers=(), settings=None, **terms):
     channel = Channel(answers)
     async with await asyncio.start_server(channel.serve, "127.0.0.1", 0) as server:
         url = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}{path}"
-        async with hosted(folder, scenario, settings={"webhooks": [url]}, **terms) as channel.night:
+        async with hosted(folder, scenario, settings={"webhooks": [url], **(settings or {})}, **terms) as channel.night:
             yield channel
             channel.closing.set()
 
