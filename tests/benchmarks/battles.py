@@ -25,7 +25,7 @@ def scenario_file(ruleset="ground-wars", scale=1, map_number=0, name="Bench"):
     unit, symbols, weights = _FORCES[ruleset]
     random, columns, rows = Random(map_number), round(40 * sqrt(scale)), round(60 * sqrt(scale))
     terrain = [random.choices(symbols, weights, k=columns) for _ in range(rows)]
-    units, files = [], round(25 * sqrt(scale))
+    units, files = [], 5 * round(5 * sqrt(scale))  # Whole fives, so that no squad is split between two fronts.
     for side, offset in (("red", -4), ("blue", 2)):
         for number in range(25 * scale):
             front, file = divmod(number, files)
@@ -35,6 +35,9 @@ def scenario_file(ruleset="ground-wars", scale=1, map_number=0, name="Bench"):
             )
             terrain[y][x] = "."
             units.append(unit | {"id": f"{side[0]}u{number}", "faction": side, "at": cell_at(x, y)})
+            # Of each five, one leads the next three and one goes alone.
+            if ruleset == "squads" and 0 < number % 5 < 4:
+                units[-1] |= {"template": "trooper", "leader": f"{side[0]}u{number - number % 5}"}
     factions = [{"id": "red"}, {"id": "blue"}]
     if ruleset == "swarm-wars":
         factions = [{"id": "red", "edge": "north"}, {"id": "blue", "edge": "south"}]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import starmap
 from typing import Literal
 
 from fogline_rules.plain import Cell, Refusal, cell_at, parse_cell, xy
@@ -56,7 +57,7 @@ class Grid:
         self.stride = columns + 1
         self._first_column = sum(1 << y * self.stride for y in range(rows))
         self.everywhere = self.box(0, 0, columns - 1, rows - 1)
-        self.square = lru_cache(maxsize=4096)(self._square)
+        self._top_square = lru_cache(maxsize=4096)(self._square_at_top)
 
     def __contains__(self, cell: Cell) -> bool:
         x, y = xy(cell)
@@ -92,12 +93,16 @@ class Grid:
 
     def cells(self, mask: int) -> Iterator[Cell]:
         """A mask's cells in reading order."""
+        return starmap(cell_at, self.places(mask))
+
+    def places(self, mask: int) -> Iterator[tuple[int, int]]:
+        """The column and row of each of a mask's cells, in reading order."""
         skipped = max(0, (mask & -mask).bit_length() - 1)
         bits = f"{mask >> skipped:b}"[::-1]
         index = bits.find("1")
         while index >= 0:
             y, x = divmod(skipped + index, self.stride)
-            yield cell_at(x, y)
+            yield x, y
             index = bits.find("1", index + 1)
 
     def drawn(self, mask: int) -> tuple[str, ...]:
@@ -114,9 +119,15 @@ class Grid:
         column = self._first_column >> (self.rows - 1 - south + north) * self.stride
         return (column << east - west + 1) - column << north * self.stride + west
 
-    def _square(self, centre: Cell, radius: int) -> int:
+    def square(self, centre: Cell, radius: int) -> int:
+        """The cells within so many steps of one."""
         x, y = xy(centre)
+        if radius <= y < self.rows - radius:
+            return self._top_square(x, radius) << (y - radius) * self.stride
         return self.box(x - radius, y - radius, x + radius, y + radius)
+
+    def _square_at_top(self, x: int, radius: int) -> int:
+        return self.box(x - radius, 0, x + radius, 2 * radius)
 
     def area(self, areas: Iterable[str]) -> int:
         """The cells of areas such as `A1:C15` and `D4`."""
@@ -155,7 +166,7 @@ class Grid:
 
     def centre(self, mask: int) -> Cell:
         """The cell at the mean of a mask that is not empty."""
-        places = [xy(cell) for cell in self.cells(mask)]
+        places = list(self.places(mask))
         return cell_at(sum(x for x, _ in places) // len(places), sum(y for _, y in places) // len(places))
 
 

@@ -16,6 +16,7 @@ Route = tuple[Cell, ...]
 """The cells that a mover enters, in order. Its own is not among them."""
 
 _STEP = 2
+_NEARBY = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,8 +121,14 @@ class Router:
         """The cheapest route of any length to any of `goals`. It is empty for a mover who is there already."""
         if self._grid.has(goals, start):
             return ()
+        goals &= self.enterable
+        # A search with a small budget finds the same route, and leaves most of a large map out.
+        if goals & self._grid.square(start, _NEARBY // 2) and (
+            route := self._search(start, goals, self._open, _NEARBY * _STEP, diagonal, cheapest=True)
+        ):
+            return route
         unlimited = 3 * self._grid.columns * self._grid.rows
-        return self._search(start, goals & self.enterable, self._open, unlimited, diagonal, cheapest=True)
+        return self._search(start, goals, self._open, unlimited, diagonal, cheapest=True)
 
     def can_step(self, start: Cell, to: Cell) -> bool:
         """Whether terrain allows a step to a neighbouring cell, or a jump to a farther one."""

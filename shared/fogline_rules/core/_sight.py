@@ -54,7 +54,7 @@ def in_line_of_sight(grid: Grid, blockers: int, eye: Cell, radius: int) -> tuple
     north, south = max(0, ey - radius), min(grid.rows - 1, ey + radius)
     skipped, ey = north * grid.stride, ey - north
     square = grid.box(ex - radius, 0, ex + radius, south - north)
-    near = {(x - ex, y - ey) for x, y in map(xy, grid.cells(blockers >> skipped & square))} - {(0, 0)}
+    near = {(x - ex, y - ey) for x, y in grid.places(blockers >> skipped & square)} - {(0, 0)}
     if not near:
         return square, skipped
     shadow = 0

@@ -1,6 +1,8 @@
 """A turn being played: the working copy of the state that a ruleset changes, with its dice, sight and reports."""
 
 from collections.abc import Callable, Iterable
+from functools import reduce
+from operator import or_
 from typing import TYPE_CHECKING, Generic
 
 from msgspec.structs import replace
@@ -41,6 +43,8 @@ class Turn(Generic[U, F, P, H]):
         for unit in self.units.values():
             if unit.at is not None and unit.spread is None:
                 self._holders[unit.layer][unit.at] = unit
+        self._held_by: dict[str, int] = {}
+        """Each side's cells on the ground. They are kept only once somebody has asked."""
         self._moved: dict[str, Cell | None] = {}
         self._steps: list[tuple[Move, ...]] = []
         self._phase = (0, "")
@@ -76,6 +80,18 @@ class Turn(Generic[U, F, P, H]):
         ground = self.field.passable if layer == "ground" else self.grid.everywhere
         return ground & ~self.grid.mask(self._holders[layer])
 
+    def friend_cells(self, faction: str) -> int:
+        """The cells of the ground that a faction and its allies hold."""
+        if not self._held_by:
+            self._held_by = dict.fromkeys(self._lookouts, 0)
+            for cell, unit in self._holders["ground"].items():
+                self._held_by[self.side(unit.faction)] |= self.grid.bit(cell)
+        return self._held_by[self.side(faction)]
+
+    def enemy_cells(self, faction: str) -> int:
+        """The cells of the ground that its enemies hold, seen or not."""
+        return reduce(or_, [self.friend_cells(side) for side in self._lookouts if side != self.side(faction)])
+
     def nearest_free(self, cell: Cell, layer: Layer = "ground", within: int = -1) -> Cell | None:
         return self.grid.nearest(cell, self.free(layer) & within)
 
@@ -89,6 +105,8 @@ class Turn(Generic[U, F, P, H]):
             assert cell not in self._holders[unit.layer]
             unit.found_by = ()
             self._holders[unit.layer][cell] = unit
+            if self._held_by and unit.layer == "ground":
+                self._held_by[self.side(unit.faction)] |= self.grid.bit(cell)
 
     def put_together(self, steps: list[tuple[U, Cell]]) -> None:
         """Move units at the same moment, so that each may take a cell that another leaves."""
@@ -122,6 +140,8 @@ class Turn(Generic[U, F, P, H]):
         self._moved.setdefault(unit.id, unit.at)
         if unit.at is not None and self._holders[unit.layer].get(unit.at) is unit:
             del self._holders[unit.layer][unit.at]
+            if self._held_by and unit.layer == "ground":
+                self._held_by[self.side(unit.faction)] ^= self.grid.bit(unit.at)
 
     # Sight
 
@@ -148,6 +168,12 @@ class Turn(Generic[U, F, P, H]):
     def seen(self, faction: str) -> int:
         """The cells that a faction saw at the last `look`."""
         return self._lookout(faction).seen
+
+    def sighted_cells(self, faction: str) -> int:
+        """Those of `enemy_cells` that the faction saw held at the last `look`."""
+        lookout = self._lookout(faction)
+        revealed = self.grid.mask([cell for id in lookout.revealed if (cell := self.units[id].at)])
+        return self.enemy_cells(faction) & (lookout.seen | revealed)
 
     def known_field(self, faction: str) -> Field:
         """The terrain as a faction knows it, for a route that is planned in mid-turn."""
@@ -214,6 +240,7 @@ class Turn(Generic[U, F, P, H]):
     def _enlist(self, unit: U) -> None:
         """Take in a unit that is new, or has changed sides."""
         self.units[unit.id] = unit
+        self._held_by = {}
         self._lookout(unit.faction).contacts.pop(unit.id, None)
         for eye in self._eyes.values():
             eye._meet()

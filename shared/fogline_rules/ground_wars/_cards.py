@@ -16,7 +16,7 @@ Endeavour = Literal["full-engagement", "hq-defence", "ambush", "front-break"]
 _Percent = Annotated[int, Meta(ge=0, le=100)]
 
 
-class Card(core.Card, frozen=True, kw_only=True):
+class Card(core.Card, frozen=True, kw_only=True, cache_hash=True):
     """`strength` is hit points, `troops` the head count at full strength, and `skill` the target of its d100 tests."""
 
     kind: Literal["infantry", "armour", "artillery", "air"]

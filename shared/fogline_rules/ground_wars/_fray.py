@@ -129,7 +129,10 @@ class Fray:
 
     def strike(self, striker: Unit, target: Unit, verb: str = "strike") -> Strike:
         """The one strike of this phase between the two, to which each of its reasons adds."""
-        return self._strikes.setdefault((striker.id, target.id), Strike(striker, target, verb))
+        key = striker.id, target.id
+        if key not in self._strikes:
+            self._strikes[key] = Strike(striker, target, verb)
+        return self._strikes[key]
 
     def attack(self, unit: Unit, target: Unit) -> tuple[Strike, Strike | None]:
         """An attack, and the reply that an adjacent target makes."""

@@ -31,7 +31,7 @@ def in_reach(unit: Unit, target: Unit | Contact, cell: Cell | None = None) -> bo
     return target.at is not None and distance(cell or unit.cell, target.at) <= reach(unit, target)
 
 
-@dataclass
+@dataclass(slots=True)
 class Strike:
     """One unit's strike on another, with each change to its dice and its total under the reason for it."""
 
@@ -61,7 +61,7 @@ def roll_strike(turn: Turn, strike: Strike, suffered: Strike, cover: int) -> int
     )
     rolled = turn.roll(striker.id, "damage", roll.sides, roll.dice, target.id)
     least, most = numbers(striker.troops, target.troops, striker.card.rank, turn.options.rank_caps, roll.sides)
-    faces = tuple(min(max(face, least), most) for face in rolled)
+    faces = rolled if (least, most) == (1, roll.sides) else tuple(min(max(face, least), most) for face in rolled)
     cover = 0 if strike.ignores_cover else cover
     loss = max(0, sum(faces) + roll.bonus - target.card.defence - cover)
     working = roll.working(faces)
@@ -91,6 +91,12 @@ def roll_strike(turn: Turn, strike: Strike, suffered: Strike, cover: int) -> int
 
 def _reasons(roll: Formula, *strikes: Strike) -> str:
     """A side is told the reasons that are its own, since the enemy's would give its orders away."""
-    reasons = [f"{dice:+}d{roll.sides} {why}" for strike in strikes for why, dice in strike.dice.items()]
-    reasons += [f"{bonus:+} {why}" for strike in strikes for why, bonus in strike.bonus.items() if bonus]
+    reasons, bonuses = [], []
+    for strike in strikes:
+        for why, dice in strike.dice.items():
+            reasons.append(f"{dice:+}d{roll.sides} {why}")
+        for why, bonus in strike.bonus.items():
+            if bonus:
+                bonuses.append(f"{bonus:+} {why}")
+    reasons += bonuses
     return f" [{', '.join(reasons)}]" if reasons else ""

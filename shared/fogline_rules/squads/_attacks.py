@@ -57,14 +57,8 @@ class Attacks:
 
     def obvious_target(self, unit: Fighter, cells: int) -> Fighter | None:
         turn = self._turn
-        there = [
-            other
-            for other in turn.units.values()
-            if other.faction != unit.faction
-            and other.fights
-            and not turn.are_friends(unit, other)
-            and turn.grid.has(cells, other.cell)
-        ]
+        holders = map(turn.holder, turn.grid.cells(cells & turn.enemy_cells(unit.faction)))
+        there = [other for other in holders if other and other.fights]
         return min(
             there, key=lambda foe: _fire.obviousness(unit.cell, foe.cell, "menacing" in foe.card.traits), default=None
         )

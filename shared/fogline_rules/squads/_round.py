@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import get_args
 
 from fogline_rules.core import Edge
+from fogline_rules.plain import Cell
 from fogline_rules.squads._attacks import Attacks
 from fogline_rules.squads._commands import Command
 from fogline_rules.squads._fighters import Duty, Fighter, SquadLine, SquadTurn, leader_of
@@ -46,6 +47,9 @@ class Round:
         self._turn = turn
         self._on_duty: list[Fighter] = []
         self._attacks = Attacks(turn, self._on_duty)
+        self._spoken_for = dict.fromkeys(turn.factions, 0)
+        for line in turn.lines.values():
+            self._spoken_for[line.unit.faction] |= turn.grid.mask(line.route[-1:])
         self._task_ended: set[str] = set()
         """Those whose task ended in this round, and who attack again in the next."""
 
@@ -119,7 +123,7 @@ class Round:
             self._work(member, duty)
             return
         if quarry := self._quarry(member):
-            approach(turn, member, quarry.cell, beside(turn.known_field(member.faction), quarry.cell))
+            self._approach(member, quarry.cell, beside(turn.known_field(member.faction), quarry.cell))
         else:
             self._follow(member)
         # On its way it may have seen its focus target down.
@@ -150,13 +154,16 @@ class Round:
         turn = self._turn
         leader = leader_of(member, turn)
         if leader and leader.at:
-            approach(turn, member, leader.at, turn.grid.square(leader.at, turn.options.follow_distance))
+            self._approach(member, leader.at, turn.grid.square(leader.at, turn.options.follow_distance))
         elif leader and leader.status == "exited" and leader.left_at:
             # It makes for the edge by which its leader left.
             exits = turn.grid.everywhere
             for edge in map(turn.grid.edge, get_args(Edge)):
                 exits &= edge if turn.grid.has(edge, leader.left_at) else exits
-            approach(turn, member, leader.left_at, exits)
+            self._approach(member, leader.left_at, exits)
+
+    def _approach(self, member: Fighter, goal: Cell, close_enough: int) -> None:
+        approach(self._turn, member, goal, close_enough, self._spoken_for[member.faction])
 
     def _keep_firing(self, member: Fighter, duty: Duty) -> None:
         turn = self._turn
@@ -170,7 +177,7 @@ class Round:
     def _work(self, member: Fighter, duty: Duty) -> None:
         turn = self._turn
         site = site_of(turn, duty)
-        approach(turn, member, site, beside(turn.known_field(member.faction), site))
+        self._approach(member, site, beside(turn.known_field(member.faction), site))
         if not turn.grid.has(beside(turn.field, site), member.cell) or why_impossible(turn, member, duty):
             return
         if duty.since == turn.number:

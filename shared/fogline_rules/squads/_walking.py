@@ -31,16 +31,16 @@ def walk(turn: SquadTurn, unit: Fighter, route: Route, steps: int) -> None:
     tell_march(turn, move)
 
 
-def approach(turn: SquadTurn, member: Fighter, goal: Cell, close_enough: int) -> None:
-    """Move a member toward a cell until it stands in `close_enough`, by what its faction knows."""
+def approach(turn: SquadTurn, member: Fighter, goal: Cell, close_enough: int, spoken_for: int) -> None:
+    """Move a member toward a cell until it stands in `close_enough`, by what its faction knows.
+
+    Where it can, it keeps out of the cells that are `spoken_for`, to which its faction's characters were sent.
+    """
     grid = turn.grid
     if grid.has(close_enough, member.cell) or not member.card.move:
         return
-    known = [unit for unit in turn.units.values() if unit.at and turn.sees(member.faction, unit)]
-    held = grid.mask([unit.cell for unit in known])
-    enemies = grid.mask([unit.cell for unit in known if not turn.are_friends(member, unit)])
-    moves = [line for line in turn.lines.values() if line.route and line.unit.faction == member.faction]
-    spoken_for = grid.mask([line.route[-1] for line in moves])
+    enemies = turn.sighted_cells(member.faction)
+    held = enemies | turn.friend_cells(member.faction)
     field = turn.known_field(member.faction)
     # With every way round the enemy shut, it goes as far as they let it.
     for router in (Router(field, last_only=enemies), Router(field)):
