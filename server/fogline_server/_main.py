@@ -1,6 +1,7 @@
 """The `fogline` command. This is the one module that knows both the server and the client."""
 
 import asyncio
+import gc
 import io
 import os
 import sys
@@ -13,6 +14,7 @@ import typer
 from fogline_client import _drawing
 from fogline_rules.plain import Refusal, printable
 from fogline_server._output import AsJson, Drawing
+from fogline_server._process import collect_less_often
 
 # Each is a function or a `typer.Typer`. Only the one that is called gets imported, so that a player's command
 # never waits for the store, the referee or the board.
@@ -60,6 +62,7 @@ _COMMANDS: dict[str, dict[str, str]] = {
 
 def main() -> None:
     """Run the command line, and exit with its status."""
+    collect_less_often()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
@@ -70,6 +73,8 @@ def main() -> None:
         # The reader has left. Python flushes once more as it exits, and would complain again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = 1
+    # Python would otherwise spend a tenth of a short command on collecting what the system is about to free.
+    gc.freeze()
     sys.exit(status)
 
 

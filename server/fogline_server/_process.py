@@ -1,4 +1,4 @@
-"""What a server asks of its operating system."""
+"""What the command and its server ask of Python and the operating system."""
 
 import asyncio
 import gc
@@ -11,7 +11,7 @@ _SOCKETS = 10_240
 
 
 def collect_less_often() -> None:
-    """A turn makes thousands of objects, and by default the collector would go over every battle again and again."""
+    """Imports and turns make thousands of objects, which by default the collector would go over again and again."""
     gc.freeze()
     gc.set_threshold(50_000, 20, 20)
 
