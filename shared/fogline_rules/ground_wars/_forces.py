@@ -92,7 +92,7 @@ class Unit(core.Unit, kw_only=True):
     def notes(self) -> tuple[str, ...]:
         notes = [f"dug in +{self.dug_in}"] if self.dug_in else []
         if self.spread is not None:
-            notes.append(f"spread: {self.stance}" + (", found" if self.found_by else ""))
+            notes.append(f"in {self.stance}" + (" and found" if self.found_by else ""))
         if self.upper_hand:
             notes.append(f"has the upper hand over {self.upper_hand}")
         return (*notes, *self.card.traits)

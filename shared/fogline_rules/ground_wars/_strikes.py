@@ -75,7 +75,7 @@ def roll_strike(turn: Turn, strike: Strike, suffered: Strike, cover: int) -> int
 
     def wording(eye: Eye) -> str | None:
         if eye.owns(striker) and eye.sees(target):
-            why = _reasons(roll, strike, *([suffered] if eye.owns(target) else ()))
+            why = _reasons(roll, strike, suffered)
             return f"{eye.name(striker)} {strike.verb} {eye.name(target)}{why}: {working}: {loss} Strength."
         if not eye.owns(target):
             return None
@@ -90,7 +90,7 @@ def roll_strike(turn: Turn, strike: Strike, suffered: Strike, cover: int) -> int
 
 
 def _reasons(roll: Formula, *strikes: Strike) -> str:
-    """A side is told the reasons that are its own, since the enemy's would give its orders away."""
+    """A target is not told the striker's reasons, which would give its orders away."""
     reasons, bonuses = [], []
     for strike in strikes:
         for why, dice in strike.dice.items():
