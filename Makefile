@@ -50,7 +50,7 @@ soak-twins: $(READY)
 	$(BIN)/python -m tests.twins.twins
 
 soak-server: $(READY)
-	FOGLINE_SOAK=1 $(BIN)/pytest -q -s --timeout 0 tests/mishaps
+	FOGLINE_SOAK=1 $(BIN)/pytest -q -s --timeout 0 tests/mishaps tests/server/test_record.py
 
 soak-fuzz: $(READY)
 	$(BIN)/pip install --quiet --editable ".[fuzz]"

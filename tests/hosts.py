@@ -34,6 +34,7 @@ from fogline_server._serving import serving
 from fogline_server._settings import Settings, Sources
 
 PATIENCE = 60
+_RUN_FOGLINE = "from fogline_server._main import main; main()"
 
 
 def scenario_of(units, *, name="Duel", factions=("red", "blue"), seats=(), **keys):
@@ -318,17 +319,34 @@ class HostProcess:
         """What every run has written to standard error."""
         return (self._folder / "host.log").read_text(encoding="utf-8")
 
-    def start(self):
-        command = [sys.executable, "-m", "fogline_server", "host", *self._arguments]
+    @property
+    def pid(self):
+        return self._process.pid
+
+    def start(self, prelude=""):
+        self.launch(prelude)
+        assert self.comes_up(), self.log
+
+    def launch(self, prelude=""):
+        """Start it without waiting. `prelude` is Python to run in its process first."""
+        program = ["-c", f"{prelude}\n{_RUN_FOGLINE}"] if prelude else ["-m", "fogline_server"]
+        command = [sys.executable, *program, "host", *self._arguments]
         command += ["--db", str(self.database), "--port", str(self.port), "--json"]
         with (self._folder / "host.log").open("ab") as log:
             self._process = subprocess.Popen(command, cwd=self._folder, stdout=subprocess.PIPE, stderr=log)
+
+    def comes_up(self):
         with self._process.stdout as output:
             line = output.readline()
-        assert line, self.log
+        if not line.endswith(b"\n"):
+            return False
         self.battles = json.loads(line)["battles"]
         self.links = self.battles[0]["links"]
         self.port = int(wire.parse_link(self.links["spectator"]).base.rpartition(":")[2])
+        return True
+
+    def exit_status(self):
+        return self._process.wait(PATIENCE)
 
     def kill(self):
         self._process.kill()

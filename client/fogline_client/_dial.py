@@ -1,6 +1,7 @@
 """Opening one socket and joining through it, or saying plainly why that failed."""
 
 import asyncio
+import logging
 import socket
 import ssl
 from ipaddress import ip_address
@@ -33,6 +34,10 @@ SECONDS_BETWEEN_PINGS = 10.0
 _SECONDS_TO_WELCOME = 30.0
 _ASK_THE_GM = "Check the link, and ask your GM whether `fogline host` is running and can be reached from here."
 
+# A program that logs at DEBUG would otherwise get every frame, token and all.
+_socket_logger = logging.getLogger("fogline.sockets")
+_socket_logger.setLevel(logging.CRITICAL)
+
 
 class Unreachable(Refusal):
     """The server did not answer. Unlike a wrong link, this may mend itself."""
@@ -63,6 +68,7 @@ async def _dial(link: Link, greeting: type[_Greeting]) -> tuple[ClientConnection
             ping_interval=SECONDS_BETWEEN_PINGS,
             ping_timeout=2 * SECONDS_BETWEEN_PINGS,
             max_size=LARGEST_MESSAGE,
+            logger=_socket_logger,
         )
         try:
             return wire, await asyncio.wait_for(_join(wire, link, greeting), _SECONDS_TO_WELCOME)

@@ -42,8 +42,8 @@ class Relay:
 
 
 @asynccontextmanager
-async def relayed(link):
-    relay = Relay(link)
+async def relayed(link, kind=Relay):
+    relay = kind(link)
     async with await asyncio.start_server(relay.carry, "127.0.0.1", 0) as server:
         relay.link = str(replace(parse_link(link), base=f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}"))
         try:

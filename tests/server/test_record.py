@@ -6,8 +6,9 @@ import pytest
 
 import fogline_protocol as wire
 from fogline_rules.plain import Refusal, SetFigure
-from fogline_server._battle import Battle, Exported, Seen, Spoke, read_export, read_record
+from fogline_server._battle import Battle, Exported, Seen, Spoke, log, read_export, read_record
 from tests.hosts import hosted, play
+from tests.soak import scaled
 
 
 def record_of(text):
@@ -86,8 +87,9 @@ async def test_a_record_is_hosted_again_with_new_links_and_a_new_seed(tmp_path):
         await again.until_turn(3)
 
 
-async def test_after_any_mix_of_turns_edits_undos_and_restarts_everyone_and_the_record_agree(tmp_path):
-    chance, holders = random.Random(11), ("red", "blue", "gm", "spectator", "gallery")
+@pytest.mark.parametrize("seed", range(11, scaled(14, 41)))
+async def test_after_any_mix_of_turns_edits_undos_and_restarts_everyone_and_the_record_agree(tmp_path, seed):
+    chance, holders = random.Random(seed), ("red", "blue", "gm", "spectator", "gallery")
     async with hosted(tmp_path, gallery_delay=1) as night:
         callers = await night.join_all(*holders)
         for deed in chance.choices(["turn", "edit", "undo", "restart"], [4, 2, 2, 1], k=30):
@@ -105,4 +107,4 @@ async def test_after_any_mix_of_turns_edits_undos_and_restarts_everyone_and_the_
             else:
                 assert Battle(record_of(await gm.export()).entries).main.position.whole_view() == stayed[2].board.view
             assert [fresh.known for fresh in await night.join_all(*holders)] == stayed
-        assert stayed[0].status.moment.turn > 3
+        assert sum(isinstance(entry, log.Resolved) for entry in night.room.battle.log) > 3

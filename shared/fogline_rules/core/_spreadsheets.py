@@ -15,6 +15,7 @@ FORMULA_STARTS = ("=", "+", "-", "@")
 _MOST_ROWS = 20_000
 _MOST_COLUMNS = 200
 _MOST_PAGES = 40
+_MOST_CELLS = 2_000_000
 _MOST_UNPACKED = 24 * 1024 * 1024
 _MOST_SWELLING = 100
 
@@ -63,7 +64,7 @@ def _workbook(data: bytes, file_name: str) -> list[Page]:
                 f"{file_name} unpacks from {len(data):,} bytes to {unpacked:,}, far more than any roster."
                 " Save its units as CSV."
             )
-        values, typed = _sheets(data, worked_out=True), _sheets(data, worked_out=False)
+        values, typed = _sheets(data, file_name, worked_out=True), _sheets(data, file_name, worked_out=False)
     except Refusal:
         raise
     except Exception:  # A damaged workbook can fail in any layer: zip, XML, or openpyxl's own.
@@ -81,21 +82,25 @@ def _workbook(data: bytes, file_name: str) -> list[Page]:
     ]
 
 
-def _sheets(data: bytes, worked_out: bool) -> dict[str, list[list[object]]]:
+def _sheets(data: bytes, file_name: str, worked_out: bool) -> dict[str, list[list[object]]]:
     import openpyxl  # Slow to import, and seldom needed.
 
-    sheets = {}
+    sheets: dict[str, list[list[object]]] = {}
+    cells = 0
     with warnings.catch_warnings(action="ignore"):
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=worked_out, keep_links=False)
         for sheet in [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"][:_MOST_PAGES]:
             # Some programs write a wrong size, which would cut the rows short.
             sheet.reset_dimensions()
             # A formula that gave empty text has no value either, and only its type tells it apart.
-            sheets[sheet.title] = [
-                ["" if cell.value is None and cell.data_type == "str" else cell.value for cell in row[:_MOST_COLUMNS]]
-                for row in islice(sheet.iter_rows(), _MOST_ROWS + 1)
-            ]
-    return sheets  # type: ignore[return-value]
+            rows = sheets[sheet.title] = []
+            for row in islice(sheet.iter_rows(), _MOST_ROWS + 1):
+                # One cell far to the right makes a whole row of empty ones.
+                if (cells := cells + len(row)) > _MOST_CELLS:
+                    raise Refusal(f"{file_name} spans more than the limit of {_MOST_CELLS:,} cells. Save it as CSV.")
+                kept = row[:_MOST_COLUMNS]
+                rows.append(["" if cell.value is None and cell.data_type == "str" else cell.value for cell in kept])
+    return sheets
 
 
 def _cell(value: object) -> str:

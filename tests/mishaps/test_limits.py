@@ -1,0 +1,144 @@
+"""Past a limit, a quick refusal that names it. At the limit, a battle that works. Sockets' limits are in test_edge."""
+
+import gzip
+import io
+import json
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import fogline_protocol as wire
+from fogline_rules.plain import cell_at
+from fogline_server._battle import read_record
+from fogline_server._records._verifying import verify
+from tests.fuzz.targets import TARGETS, summed
+from tests.hosts import DUEL, Caller, HostProcess, hosted, play, scenario_of
+from tests.rules.test_rosters import scenario_naming, workbook
+
+MIB = 2**20
+
+
+def host_of(units, factions=2, side=200, **own):
+    ids = [f"side-{number}" for number in range(factions)]
+    places = {f"company-{n}": (ids[n % factions], cell_at(n % 40 * 5, n // 40 * 5), own) for n in range(units)}
+    return scenario_of(places, factions=ids, map={"size": [side, side]})
+
+
+def duel_with(**tables):
+    return json.dumps(json.loads(DUEL) | tables).encode()
+
+
+def roster_of(rows):
+    """A workbook with these rows of XML below its header. It is padded, so as not to seem to swell."""
+    file = io.BytesIO()
+    sound = zipfile.ZipFile(io.BytesIO(workbook(red=[["id", "template"]])))
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in sound.namelist():
+            archive.writestr(name, sound.read(name).replace(b"</sheetData>", rows + b"</sheetData>"))
+        archive.writestr("padding", bytes(200_000), zipfile.ZIP_STORED)
+    return file.getvalue()
+
+
+def past_the_limits():
+    """Each command, whose last argument is a file with these contents, and the words that its refusal must have."""
+    record = TARGETS["records"].samples()[1]
+    typos = "\n".join(f"compnay-{number} hold" for number in range(2000))
+    scenarios = [
+        (host_of(2, side=201), "limit is 200 × 200"),
+        (host_of(2, side=10**9), "limit is 200 × 200"),
+        (duel_with(map={"rows": ["."] * 201}), "limit is 200 × 200"),
+        (host_of(1001), "limit is 1,000"),
+        (host_of(17, factions=17), "limit is 16"),
+        (DUEL.ljust(2 * MIB + 1), "limit for a file is 2 MiB"),
+        (host_of(2, attack="101d6"), "limit for one roll is 100"),
+        (host_of(2, attack="999999d999999"), "limit for one roll is 100"),
+        (host_of(2, attack="1d999999"), "2 to 1000"),
+        (duel_with(name="x" * 81), "limit for a name is 80"),
+        (duel_with(seat=[{"name": "Anna", "faction": "red"}] * 257), "limit is 256"),
+        (duel_with(template={f"t{n}": {"template": "militia"} for n in range(1001)}), "limit is 1,000"),
+        (duel_with(template={"big": {"traits": ["hq"] * 100_000}}, unit=[{"template": "big"}] * 1000), "4,000"),
+        (duel_with(**{f"key{number}": 1 for number in range(50_000)}), "`key0` is not a key"),
+        (b"a = " + b"[" * 100_000, "nested too deeply"),
+        (b'{"a":' * 100_000, "nested too deeply"),
+        (b"a" + b".a" * 200_000 + b" = 1", "limit is 32 parts"),
+        (b"[a" + b'."a"' * 200_000 + b"]", "limit is 32 parts"),
+    ]
+    rosters = [
+        (b"id\n".ljust(2 * MIB + 1), "limit for a file is 2 MiB"),
+        (b"template\n" + b"militia\n" * 1001, "limit is 1,000"),
+        (roster_of(b" " * 30 * MIB), "unpacks from"),
+        (roster_of(b'<row r="999999999"><c r="A999999999"><v>1</v></c></row>'), "20,000 rows"),
+        (roster_of(b"".join(b'<row r="%d"><c r="ZZZ%d"/></row>' % (n, n) for n in range(2, 9000))), "2,000,000 cells"),
+    ]
+    scripts = [
+        (b" " * (2 * MIB + 1), "limit for a file is 2 MiB"),
+        (json.dumps({"turn": [{"orders": {"side-0": typos}}]}).encode(), "Did you mean `company-0`?"),
+        (json.dumps({"turn": [{"orders": {"side-0": typos + "\nmore"}}]}).encode(), "limit is 2,000"),
+    ]
+    records = [
+        (gzip.compress(bytes(10 * MIB)) * 200, "not a Fogline record"),
+        (summed(record.replace(b'"size":[16,12]', b'"size":[999999,999999]')), "limit of 702"),
+        (summed(record.replace(b"5d10+15", b"999999d999999")), "changed"),
+        (summed(b"[" * 100_000), "line 1"),
+    ]
+    return [
+        *((["check", "given.toml"], *case) for case in scenarios),
+        *((["check", "ford.json", "red.xlsx"], *case) for case in rosters),
+        *((["resolve", "large.json", "script.json"], *case) for case in scripts),
+        *((["verify", "given.fogline"], *case) for case in records),
+    ]
+
+
+def test_each_limit_gives_a_refusal_that_names_it_within_a_cap_on_memory_and_time(tmp_path):
+    cases, commands = past_the_limits(), []
+    for number, ((verb, *names), contents, _) in enumerate(cases):
+        (folder := tmp_path / str(number)).mkdir()
+        beside = {"ford.json": scenario_naming("red.xlsx"), "large.json": host_of(1000) if verb == "resolve" else b""}
+        for name in names:
+            (folder / name).write_bytes(beside.get(name, contents))
+        commands.append([verb, *(str(folder / name) for name in names if name != "red.xlsx")])
+    ran = subprocess.run(
+        [sys.executable, "-m", "tests.mishaps.capped"],
+        input=json.dumps(commands),
+        cwd=Path(__file__).parents[2],
+        capture_output=True,
+        text=True,
+    )
+    answers = list(map(json.loads, ran.stdout.splitlines()))
+    assert len(answers) == len(cases), (cases[len(answers)][::2], ran.stderr)
+    for (status, said), (*_, words) in zip(answers, cases, strict=True):
+        assert status == 1 and words in said, (words, said[:300])
+
+
+async def test_a_frame_that_is_nested_too_deeply_or_claims_to_be_huge_is_refused(tmp_path):
+    deep = {wire.JSON: b'{"type":"say","id":2,"x":' + b"[" * 100_000, wire.MSGPACK: b"\x81\xa1x" + b"\x91" * 100_000}
+    async with hosted(tmp_path) as night:
+        for codec, frame in [*deep.items(), (wire.MSGPACK, b"\x82\xa4type\xa4edit\xa5edits\xdd\xff\xff\xff\xff")]:
+            caller = await Caller.dial(night.link("red"), subprotocols=[codec.subprotocol])
+            await caller.socket.send(frame)
+            assert codec.decode_message(await caller.socket.recv()).code == wire.Code.MALFORMED
+
+
+async def test_a_battle_at_every_limit_at_once_is_played_stored_and_verified(tmp_path):
+    largest = host_of(1000, factions=16, attack="100d10", name="名" * 80).ljust(2 * MIB)
+    async with hosted(tmp_path, largest) as night:
+        players = await night.join_all(*night.links.factions)
+        sheets = [await night.room.bot_sheet(faction) for faction in night.links.factions]
+        await play(*players, sheets=sheets)
+        await night.restart()
+        gm = await night.join("gm")
+        view = gm.known.board.view
+        assert (view.turn, len(view.units), len(view.factions)) == (2, 1000, 16)
+        assert gm.unit("company-0").at != "A1"
+        assert verify(read_record((await gm.export()).encode(), "export"), "export").turns == 1
+
+
+async def test_a_host_raises_a_scenarios_limits_and_the_record_verifies_without_them(tmp_path):
+    (tmp_path / "vast.json").write_bytes(host_of(1001, factions=17, side=201).ljust(3 * MIB))
+    raised = ("map-side=201", "units=1001", "factions=17", f"file-bytes={3 * MIB}")
+    with HostProcess(tmp_path, "vast.json", *(f"--limit={limit}" for limit in raised)) as host:
+        gm = await Caller.join(host.links["gm"])
+        await gm.ask(wire.Resolve())
+        assert verify(read_record((await gm.export()).encode(), "export"), "export").turns == 1
+        gm.cut()
