@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
+from fogline_rules._workshop import warnings_of
 from fogline_rules.core import (
     Dice,
     Position,
@@ -19,7 +20,6 @@ from fogline_rules.core import (
     run_script,
 )
 from fogline_rules.plain import Refusal, printable
-from fogline_rules.workshop import warnings_of
 from fogline_server._output import AsJson, drawing, print_json
 from fogline_server._workshop._arguments import ScenarioName
 

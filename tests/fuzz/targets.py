@@ -17,6 +17,7 @@ import msgspec
 
 import fogline_protocol as wire
 from fogline_rules import plain
+from fogline_rules._workshop import army_rows, spreadsheet
 from fogline_rules.core import (
     Dice,
     Position,
@@ -31,7 +32,6 @@ from fogline_rules.core import (
 from fogline_rules.core._grid import corners
 from fogline_rules.core._registry import bundled_files
 from fogline_rules.plain import Refusal
-from fogline_rules.workshop import army_rows, spreadsheet
 from fogline_server import _battle as life
 from fogline_server._battle import _record
 from fogline_server._records._commands import replay, verify

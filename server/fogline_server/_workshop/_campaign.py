@@ -10,10 +10,10 @@ from msgspec.structs import asdict
 from rich.console import RenderableType
 from rich.text import Text
 
-from fogline_rules import workshop
+from fogline_rules import _workshop as workshop
+from fogline_rules._workshop import Campaign, Standing, Step
 from fogline_rules.core import load_scenario
 from fogline_rules.plain import Refusal, printable
-from fogline_rules.workshop import Campaign, Standing, Step
 from fogline_server._output import AsJson, drawing, print_json
 from fogline_server._workshop import _sheets
 from fogline_server._workshop._arguments import Force, OneFaction, RecordFile, ScenarioName, Spreadsheet

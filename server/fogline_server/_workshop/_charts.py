@@ -8,8 +8,8 @@ from typing import NamedTuple
 from rich.console import RenderableType
 from rich.text import Text
 
+from fogline_rules._workshop import Balance
 from fogline_rules.plain import printable
-from fogline_rules.workshop import Balance
 from fogline_server._workshop._tables import table
 
 _FAIR = 0.65

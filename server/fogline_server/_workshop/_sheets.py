@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
+from fogline_rules._workshop import army_rows, loss_rows, spreadsheet
 from fogline_rules.core import Position, load_scenario
 from fogline_rules.plain import Refusal
-from fogline_rules.workshop import army_rows, loss_rows, spreadsheet
 from fogline_server._output import AsJson, drawing, print_json
 from fogline_server._workshop._arguments import Force, OneFaction, RecordFile, ScenarioName, Spreadsheet
 from fogline_server._workshop._disk import read, save

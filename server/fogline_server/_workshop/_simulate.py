@@ -16,9 +16,9 @@ import typer
 from rich.console import Console
 from rich.progress import track
 
+from fogline_rules._workshop import Bout, fight, narrate, weigh
 from fogline_rules.core import Scenario, dump_scenario, load_scenario, restore_scenario
 from fogline_rules.plain import Refusal
-from fogline_rules.workshop import Bout, fight, narrate, weigh
 from fogline_server._output import AsJson, drawing, print_json
 from fogline_server._workshop._arguments import ScenarioName
 from fogline_server._workshop._charts import as_page, as_svg

@@ -9,14 +9,14 @@ from contextlib import suppress
 
 from msgspec import Struct
 
+from fogline_rules._workshop._advice import spread
+from fogline_rules._workshop._writing import Table
 from fogline_rules.core import distance
 from fogline_rules.core._limits import sizes
 from fogline_rules.core._reading import value_of
 from fogline_rules.core._tables import Path
 from fogline_rules.core._values import fold, read_cell, read_text, shown, unused_id
 from fogline_rules.plain import Cell, Refusal, xy
-from fogline_rules.workshop._advice import spread
-from fogline_rules.workshop._writing import Table
 from fogline_server._workshop._editor._draft import Draft, Entry, Put
 from fogline_server._workshop._editor._forms import Blank, Value, forms_of, read_value, shapes_of
 from fogline_server._workshop._editor._ground import as_areas, redrawn

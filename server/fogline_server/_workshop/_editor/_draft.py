@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from fogline_rules._workshop._writing import Table
 from fogline_rules.core import Faults, Field, Scenario
 from fogline_rules.core._files import plain_syntax, read_tables
 from fogline_rules.core._limits import sizes
@@ -20,7 +21,6 @@ from fogline_rules.core._reading import (
 from fogline_rules.core._tables import Path, read_table
 from fogline_rules.core._values import fold
 from fogline_rules.plain import Refusal
-from fogline_rules.workshop._writing import Table
 from fogline_server._workshop._editor._forms import Value, forms_of, shapes_of, values_in
 from fogline_server._workshop._editor._json import put_json
 from fogline_server._workshop._editor._toml import put_toml

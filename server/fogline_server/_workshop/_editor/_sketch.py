@@ -8,11 +8,11 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
+from fogline_rules._workshop import warnings_of
+from fogline_rules._workshop._writing import Table
 from fogline_rules.core import Card, Scenario
 from fogline_rules.core._views import unit_view
 from fogline_rules.plain import Cell, FactionView, MapView, ObjectiveView, Refusal, UnitView, View
-from fogline_rules.workshop import warnings_of
-from fogline_rules.workshop._writing import Table
 from fogline_server._workshop._editor._draft import Draft, Entry
 from fogline_server._workshop._editor._forms import Blank, forms_of
 

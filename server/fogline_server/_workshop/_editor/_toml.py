@@ -13,10 +13,10 @@ from typing import Any
 
 import tomlkit
 
+from fogline_rules._workshop._writing import toml_value
 from fogline_rules.core._files import plain_syntax
 from fogline_rules.core._tables import Path
 from fogline_rules.core._values import fold
-from fogline_rules.workshop._writing import toml_value
 
 
 @dataclass

@@ -4,15 +4,15 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
+from fogline_rules._workshop._balance import health_of
+from fogline_rules._workshop._campaign import Campaign, Loss, Member, Step, enrol
+from fogline_rules._workshop._words import counted, listed, side_names
 from fogline_rules.core import Card, Faults, Position, Unit
 from fogline_rules.core._checking import check_id
 from fogline_rules.core._reading import read_card
 from fogline_rules.core._rosters import id_for, read_roster
 from fogline_rules.core._values import fold, read_number, unused_id
 from fogline_rules.plain import Refusal
-from fogline_rules.workshop._balance import health_of
-from fogline_rules.workshop._campaign import Campaign, Loss, Member, Step, enrol
-from fogline_rules.workshop._words import counted, listed, side_names
 
 _FOR_GOOD = ("destroyed", "dead")
 

@@ -2,9 +2,9 @@
 
 from msgspec import Struct
 
+from fogline_rules._workshop._campaign import Campaign
+from fogline_rules._workshop._words import side_names
 from fogline_rules.core import Endeavour
-from fogline_rules.workshop._campaign import Campaign
-from fogline_rules.workshop._words import side_names
 
 
 class Listed(Struct, frozen=True):

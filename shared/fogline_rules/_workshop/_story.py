@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from msgspec import Struct
 
+from fogline_rules._workshop._balance import health_of
+from fogline_rules._workshop._words import counted, listed, ratio, side_names
 from fogline_rules.core import Position, Scenario, Unit, play_out
-from fogline_rules.workshop._balance import health_of
-from fogline_rules.workshop._words import counted, listed, ratio, side_names
 
 _LAST_TURN = re.compile(r"^Turn [0-9]+ was the last\.")
 _MOMENTS = 3

@@ -10,11 +10,11 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import fields
 
+from fogline_rules._workshop._terrain import generate, opposite
+from fogline_rules._workshop._writing import Table, as_toml
 from fogline_rules.core import Field, Ruleset, read_scenario
 from fogline_rules.core._values import fold, shown
 from fogline_rules.plain import Cell, Refusal, cell_at, did_you_mean
-from fogline_rules.workshop._terrain import generate, opposite
-from fogline_rules.workshop._writing import Table, as_toml
 
 _SIDES = ("red", "blue")
 _PLAIN_SIZES = ("small", "medium", "large")

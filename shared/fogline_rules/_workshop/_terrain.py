@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from random import Random
 
+from fogline_rules._workshop._advice import spread
 from fogline_rules.core import Field, Ground
 from fogline_rules.plain import Cell, cell_at, xy
-from fogline_rules.workshop._advice import spread
 
 _STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0))
 

@@ -5,11 +5,11 @@ import io
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from fogline_rules._workshop._balance import health_of
+from fogline_rules._workshop._writing import Table, as_table
 from fogline_rules.core import Card, Position
 from fogline_rules.core._spreadsheets import FORMULA_STARTS
 from fogline_rules.plain import Refusal
-from fogline_rules.workshop._balance import health_of
-from fogline_rules.workshop._writing import Table, as_table
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
 _WIDEST_COLUMN = 40

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from fogline_rules._workshop._campaign import Campaign, Step
+from fogline_rules._workshop._words import counted
+from fogline_rules._workshop._writing import as_table, as_toml
 from fogline_rules.core import Card, Faults, Objective, Scenario, read_scenario
 from fogline_rules.core._checking import check_scenario
 from fogline_rules.core._scenario import MOST_UNITS
 from fogline_rules.core._setting import Setting
 from fogline_rules.plain import Refusal
-from fogline_rules.workshop._campaign import Campaign, Step
-from fogline_rules.workshop._words import counted
-from fogline_rules.workshop._writing import as_table, as_toml
 
 _COMMENTS = {
     "": "A battle of a campaign. Change what you like, but keep `campaign` and the units' ids:\n"

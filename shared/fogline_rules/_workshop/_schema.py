@@ -5,8 +5,8 @@ from typing import Any
 
 import msgspec
 
+from fogline_rules._workshop._writing import Table
 from fogline_rules.core import Ruleset
-from fogline_rules.workshop._writing import Table
 
 _TEXT = {"type": "string"}
 

@@ -7,8 +7,8 @@ from statistics import NormalDist, fmean, median
 
 from msgspec import Struct
 
+from fogline_rules._workshop._words import side_names
 from fogline_rules.core import Scenario, Unit, find_ruleset, play_out
-from fogline_rules.workshop._words import side_names
 
 _Z = NormalDist().inv_cdf(0.975)
 
