@@ -8,12 +8,14 @@ from functools import cache
 
 from fogline_rules.plain import cell_at, xy
 
+SPREADING = ("ambush", "patrol", "recon")
 
-def may_tell_apart(faction, before, after, played=True):
-    """`before` and `after` each hold the two worlds' positions, around a turn that was `played` or around edits."""
+
+def may_tell_apart(faction, before, after, sheet=None):
+    """`before` and `after` each hold the two worlds' positions, around edits or a turn with the faction's `sheet`."""
     if any(position.result for position in after) or after[0].playing != after[1].playing:
         return True
-    worlds = [_World(faction, *pair, played) for pair in zip(before, after, strict=True)]
+    worlds = [_World(faction, *pair, sheet) for pair in zip(before, after, strict=True)]
     one, other = worlds
     if one.own() != other.own() or one.dealings() != other.dealings():
         return True
@@ -24,12 +26,14 @@ def may_tell_apart(faction, before, after, played=True):
 
 
 class _World:
-    def __init__(self, faction, before, after, played):
-        self.before, self.after, self.played = before, after, played
+    def __init__(self, faction, before, after, sheet=None):
+        self.before, self.after, self.played = before, after, sheet is not None
+        # One that spreads and springs in the same turn saw its whole square meanwhile.
+        self.spreading = {unit for unit, order, *_ in map(str.split, (sheet or "").splitlines()) if order in SPREADING}
         self.friends = {id for id, unit in after.units.items() if unit.faction == faction}
         self.terrain = [position.whole_view().map.rows for position in (before, after)]
         self.paths = {}
-        for step in after.whole_view().steps if played else ():
+        for step in after.whole_view().steps if self.played else ():
             for move in step:
                 self.paths.setdefault(move.who, []).append(move.to)
 
@@ -87,7 +91,7 @@ class _World:
         woods = _cells_of(*self.terrain, "".join(kind.symbol for kind in kinds if kind.conceals and not anything))
         for id in self.friends:
             states = [position.units[id] for position in (self.before, self.after)]
-            sight = max(_sight(unit) for unit in states)
+            sight = max(*map(_sight, states), states[0].card.move if id in self.spreading else 0)
             for eye in self._cells(id):
                 for cell in cells:
                     steps = max(abs(eye[0] - cell[0]), abs(eye[1] - cell[1]))
@@ -102,7 +106,7 @@ class _World:
 
 def cells_unseen(faction, position, cells):
     """Those of some cells that a side does not see now."""
-    world = _World(faction, position, position, played=False)
+    world = _World(faction, position, position)
     return (cell_at(*cell) for cell in cells if not world.sees_any([cell]))
 
 

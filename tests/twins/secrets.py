@@ -28,7 +28,7 @@ class Secrets:
             with suppress(Refusal, IndexError, StopIteration):
                 edit = draw()
                 edited = position.edit([edit], Dice(b""))
-                if not may_tell_apart(self.blue, (self.position,) * 2, (self.position, edited), played=False):
+                if not may_tell_apart(self.blue, (self.position,) * 2, (self.position, edited)):
                     kept, position = [*kept, edit], edited
         return [*kept, Tell(self.red, MARKER)]
 

@@ -6,6 +6,7 @@
 import argparse
 import asyncio
 import gc
+import sys
 import tempfile
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
@@ -21,7 +22,7 @@ from fogline_server._battle import Battle, Clerk, Terms, begin, log
 from fogline_server._main import site
 from tests.conformance.battles import RULESETS, erratic, scenario_named
 from tests.hosts import Night, StillClock
-from tests.twins.rightly import may_tell_apart
+from tests.twins.rightly import SPREADING, may_tell_apart
 from tests.twins.secrets import MARKER, Secrets
 from tests.twins.worlds import Served, Unplugged
 
@@ -100,7 +101,7 @@ class Pair:
         for world in self.worlds:
             for holder in ("gm", self.seats[self.red], *self.watchers):
                 await world.join(holder)
-        if may_tell_apart(self.blue, self._positions(), self._positions(), played=False):
+        if may_tell_apart(self.blue, self._positions(), self._positions()):
             return False
         if sources[0] is sources[1]:
             edits = Secrets(self._positions()[0], self.red, self.blue, self.random).edits()
@@ -127,7 +128,7 @@ class Pair:
         await self._both(self.seats[self.blue], wire.Seal(moment=moment, sheet=sheets[self.blue]))
         assert [world.battle.trouble for world in self.worlds] == [None, None], self.label
         assert {position.turn for position in self._positions()} == {moment.turn + 1}, self.label
-        return not may_tell_apart(self.blue, before, self._positions())
+        return not may_tell_apart(self.blue, before, self._positions(), sheets[self.blue])
 
     def _random_line(self, side, unit):
         """By preference, one that hides it better still."""
@@ -135,7 +136,7 @@ class Pair:
         for _ in range(6):
             options = side.options("", line)
             words = [option.word for option in options.words]
-            words = [word for word in words if word in ("ambush", "patrol", "recon")] or words or options.cells
+            words = [word for word in words if word in SPREADING] or words or options.cells
             if options.line or not words:
                 break
             line += f" {self.random.choice(words)}"
@@ -208,14 +209,18 @@ def _soak(ruleset, twins):
     gc.set_threshold(50_000)
     count, number = Counter(), 0
     while count["twins"] < twins:
-        batch = min(_TWINS_OF_ONE_BATTLE, twins - count["twins"])
-        count += asyncio.run(unplugged(ruleset, range(number, number + batch)))
-        number += batch
-        if number % 1000 < batch:
+        try:
+            count += asyncio.run(unplugged(ruleset, [number]))
+        except Leak as leak:
+            count += {"twins": 1, "leaks": 1}
+            print(leak, flush=True)
+        number += 1
+        if number % 1000 == 0:
             print(f"{ruleset} so far: {dict(count)}", flush=True)
     with tempfile.TemporaryDirectory() as folder:
         on_sockets = asyncio.run(served(ruleset, range(max(1, twins // 200)), Path(folder)))
     print(f"{ruleset}: {dict(count)}; on real sockets {dict(on_sockets)}", flush=True)
+    return count["leaks"]
 
 
 if __name__ == "__main__":
@@ -225,4 +230,5 @@ if __name__ == "__main__":
     parser.add_argument("--jobs", type=int)
     arguments = parser.parse_args()
     with ProcessPoolExecutor(arguments.jobs) as pool:
-        list(pool.map(_soak, arguments.rulesets, [arguments.twins] * len(arguments.rulesets)))
+        leaks = sum(pool.map(_soak, arguments.rulesets, [arguments.twins] * len(arguments.rulesets)))
+    sys.exit(f"{leaks} twins were told apart." if leaks else 0)
