@@ -1,8 +1,8 @@
 """Simultaneous movement: all movers take one step together, again and again, until nobody moves."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from typing import Generic
+from collections.abc import Callable, Container, Iterable
+from typing import Generic, TypeAlias
 
 from fogline_rules.core._routes import Router
 from fogline_rules.core._state import U
@@ -26,6 +26,9 @@ class March(Generic[U]):
         """End the move, if any of it is left. Its owner reads the reason, so that must name no unseen enemy."""
         if self.route:
             self.route, self.halted = [], reason
+
+
+_Contests: TypeAlias = list[tuple[Cell, dict[March[U], int]]]
 
 
 def march(
@@ -63,7 +66,11 @@ def _who_steps(turn: Turn[U], movers: list[March[U]]) -> list[March[U]]:
             mover.halt(f"the way to {mover.route[0]} is impassable")
         else:
             wanting[mover.unit.layer, mover.route[0]].append(mover)
-    takers = [rivals[0] if len(rivals) == 1 else _contest(turn, cell, rivals) for (_, cell), rivals in wanting.items()]
+    contests: _Contests[U] = []
+    takers = [
+        rivals[0] if len(rivals) == 1 else _contest(turn, cell, rivals, contests)
+        for (_, cell), rivals in wanting.items()
+    ]
     going = {taker.unit.id: taker for taker in takers}
     # No two takers want one cell, so each unit has at most one that waits for it to leave.
     behind = {
@@ -78,6 +85,8 @@ def _who_steps(turn: Turn[U], movers: list[March[U]]) -> list[March[U]]:
             staying.append(stuck.unit)
             if not turn.are_friends(stuck.unit, holder):
                 stuck.halt(f"an enemy holds {holder.at}")
+    for cell, rolls in contests:
+        _end_contest(turn, cell, rolls, going)
     return [mover for mover in movers if mover.unit.id in going]
 
 
@@ -85,16 +94,25 @@ def _collide(turn: Turn[U], one: March[U], other: March[U]) -> bool:
     return other.route[0] == one.unit.at and not turn.are_friends(one.unit, other.unit)
 
 
-def _contest(turn: Turn[U], cell: Cell, rivals: list[March[U]]) -> March[U]:
+def _contest(turn: Turn[U], cell: Cell, rivals: list[March[U]], contests: _Contests[U]) -> March[U]:
     if all(turn.are_friends(rivals[0].unit, rival.unit) for rival in rivals):
         return rivals[0]
-    rolls = [turn.die(rival.unit.id, "contest", 100, cell) for rival in rivals]
-    winner = rivals[rolls.index(min(rolls))]
-    for rival, roll in zip(rivals, rolls, strict=True):
-        outcome = "wins" if rival is winner else "loses"
-        turn.tell(
-            rival.unit, f"contests {cell} with an enemy, the lowest d100 taking it: rolls {roll} and {outcome}.", cell
-        )
+    rolls = {rival: turn.die(rival.unit.id, "contest", 100, cell) for rival in rivals}
+    contests.append((cell, rolls))
+    return min(rolls, key=rolls.__getitem__)
+
+
+def _end_contest(turn: Turn[U], cell: Cell, rolls: dict[March[U], int], going: Container[str]) -> None:
+    winner = min(rolls, key=rolls.__getitem__)
+    holder = None if winner.unit.id in going else turn.holder(cell, winner.unit.layer)
+    for rival, roll in rolls.items():
+        if holder and not turn.are_friends(rival.unit, holder):
+            # It halts whatever it rolled, and word of the contest would give away a rival that it cannot see.
+            rival.halt(f"an enemy holds {cell}")
+            continue
+        seen = sorted(rolls[each] for each in rolls if each is not rival and turn.sees(rival.unit.faction, each.unit))
+        against = f" against {' and '.join(map(str, seen))}," if seen else ""
+        outcome = f"rolls {roll}{against} and {'wins' if rival is winner else 'loses'}"
+        turn.tell(rival.unit, f"contests {cell} with an enemy, the lowest d100 taking it: {outcome}.", cell)
         if not turn.are_friends(rival.unit, winner.unit):
             rival.halt(f"it lost the contest for {cell}")
-    return winner
