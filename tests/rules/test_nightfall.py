@@ -6,7 +6,7 @@ import pytest
 
 from fogline_rules.core import Dice, Position, load_scenario
 from fogline_rules.nightfall import RULESET
-from fogline_rules.plain import AddUnit, Defect, Refusal, SetFigure
+from fogline_rules.plain import AddUnit, Defect, FixedDice, Refusal, SetFigure
 from tests.cases.cases import scenario_of
 
 SUITE = {"ruleset": "nightfall", "defaults": {"unit": {"kind": "unset"}, "side": {"red": {"facing": "e"}}}}
@@ -76,6 +76,16 @@ def test_an_enemy_shows_only_what_is_plain_to_see():
     (contact,) = opened({}, {"template": "ogres", "cohesion": "-"}).side("red").view().contacts
     assert [figure.label for figure in contact.figures] == ["Level", "Armor", "Aura", "Move"]
     assert contact.notes == ("brutal", "ogre", "mindless")
+
+
+def test_a_side_with_no_commander_cannot_tell_from_a_lost_test_that_the_enemy_has_one():
+    def blues_view(commanders):
+        zones = {"red": {"zone": "A1:B12"}, "blue": {"zone": "K1:L12"}}
+        case = {"red": {"a": {}}, "blue": {"x": {}}, "factions": zones, "commanders": commanders}
+        dice = Dice(b"", fixed=FixedDice({"strategic": 10}))
+        return Position.open(scenario_of(SUITE, case), dice).side("blue").view()
+
+    assert blues_view([SEER | {"mind": 4}]) == blues_view([])
 
 
 def test_the_gm_sets_figures_and_the_status_follows():

@@ -12,7 +12,7 @@ from fogline_rules.nightfall._state import Army, Looks
 from fogline_rules.plain import Cell
 
 HIGH_GROUND = "^"
-_PIERCING_ROLL = 21
+PIERCING_ROLL = 21
 _BEATS = {"brutal": "reach", "reach": "cunning", "cunning": "brutal"}
 
 Term = tuple[str, int]
@@ -45,7 +45,7 @@ class Attack(NamedTuple):
 
     def wounds(self, total: int, defended: bool) -> bool:
         """Whether a hit with this modified roll goes straight to Health."""
-        return not defended and (self.kind == "melee" or (self.kind == "ranged" and total >= _PIERCING_ROLL))
+        return not defended and (self.kind == "melee" or (self.kind == "ranged" and total >= PIERCING_ROLL))
 
 
 def why_out_of_reach(field: Field, technique: Technique, at: Cell, facing: str, target: Cell) -> str | None:

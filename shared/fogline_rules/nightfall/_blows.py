@@ -23,7 +23,7 @@ class Toll(NamedTuple):
 _NOTHING = Toll()
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Blow:
     """`dealt` is the target's loss. `backlash` and `riposte` are the attacker's, for a miss."""
 
@@ -65,11 +65,25 @@ def land(blows: list[Blow]) -> list[Troop]:
         return toll
 
     for blow in blows:
+        if blow.attack.backlash and not blow.hit:
+            blow.backlash = take(blow.attacker, blow.attack.backlash, False)
+    for blow in blows:
         if blow.hit:
             blow.dealt = take(blow.target, blow.damage, blow.wounds)
-        else:
-            blow.backlash = take(blow.attacker, blow.attack.backlash, False)
     for blow in blows:
         if blow.defence and not blow.hit:
             blow.riposte = take(blow.attacker, min(blow.defence.riposte, blow.attacker.cohesion or 0), False)
     return list(hurt.values())
+
+
+def shares(suffered: list[Blow], seen: list[Blow]) -> list[Toll]:
+    """What each seen blow took from a unit, and last what all the others did, had the seen ones landed first.
+
+    The true order would tell where on the map an unseen attacker stands.
+    """
+    cohesion, health = (sum(part) for part in zip(*(blow.dealt for blow in suffered), strict=True))
+    tolls = []
+    for blow in seen:
+        tolls.append(Toll(*split(blow.damage, blow.wounds, cohesion, health)) if blow.hit else _NOTHING)
+        cohesion, health = cohesion - tolls[-1].cohesion, health - tolls[-1].health
+    return [*tolls, Toll(cohesion, health)]

@@ -22,33 +22,44 @@ def contest_the_ground(turn: Round) -> None:
     sides: dict[str, list[Army]] = {}
     for army in turn.factions.values():
         sides.setdefault(turn.side(army.id), []).append(army)
-    totals = {side: _test(turn, armies) for side, armies in sides.items()}
+    totals, rolls = {}, {}
+    for side, armies in sides.items():
+        totals[side], rolls[side] = _test(turn, armies)
     best, second = sorted(totals.values(), reverse=True)[:2]
-    for army in turn.factions.values():
-        behind = best - totals[turn.side(army.id)]
-        if behind:
-            army.ambushed = best > second and behind >= turn.options.ambush_margin
-            text = "You are ambushed: your units use no defence techniques in round 1."
-            turn.tell_faction(
-                army.id, text if army.ambushed else "An enemy's total is higher: your zone stays as it is."
-            )
-        elif best == second:
-            turn.tell_faction(army.id, "The test is tied: every zone stays as it is.")
-        else:
-            _grow_zone(turn, army)
-            turn.tell_faction(army.id, f"Your total is the highest: your zone grows by {turn.options.zone_growth}.")
+    for side, armies in sides.items():
+        behind = best - totals[side]
+        ambushed = best > second and behind >= max(1, turn.options.ambush_margin)
+        wins = best > second and not behind
+        if wins:
+            lines = [f"Your total is the highest: your zone grows by {turn.options.zone_growth}."]
             if best - second >= turn.options.ambush_margin:
-                turn.tell_faction(army.id, "It is an ambush: the enemy uses no defence techniques in round 1.")
+                lines.append("It is an ambush: the enemy uses no defence techniques in round 1.")
+        elif ambushed:
+            lines = ["You are ambushed: your units use no defence techniques in round 1."]
+        elif behind:
+            lines = ["An enemy's total is higher: your zone stays as it is."]
+        else:
+            lines = ["The test is tied: every zone stays as it is."]
+        # To a side with no commander, word of a test that changed nothing would only tell that an enemy has one.
+        told = wins or ambushed or any(army.commanders for army in armies)
+        for army in armies:
+            army.ambushed = ambushed
+            if wins:
+                _grow_zone(turn, army)
+            for text in (rolls[side], *lines):
+                if told:
+                    turn.tell_faction(army.id, text)
+                else:
+                    turn.tell_gm(f"{army.card.title}: {text}")
 
 
-def _test(turn: Round, armies: list[Army]) -> int:
+def _test(turn: Round, armies: list[Army]) -> tuple[int, str]:
+    """A side's total, and how it is told."""
     commanders = [commander for army in armies for commander in army.commanders]
     best = max(commanders, key=lambda commander: commander.strategic, default=None)
     die = turn.die(best.id if best else armies[0].id, "strategic", 20)
     who, skill = (best.title, best.strategic) if best else ("With no commander, your side", 0)
-    for army in armies:
-        turn.tell_faction(army.id, f"{who} tests Strategic for the ground: {working(die, [('Strategic', skill)])}.")
-    return die + skill
+    return die + skill, f"{who} tests Strategic for the ground: {working(die, [('Strategic', skill)])}."
 
 
 def _grow_zone(turn: Round, army: Army) -> None:

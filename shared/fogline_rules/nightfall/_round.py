@@ -87,7 +87,7 @@ class _Fighting:
         turn = self._turn
         target = turn.labelled(unit.faction, label)
         if not target.fights or not turn.sees(unit.faction, target):
-            why: str | None = "is not in sight"
+            why: str | None = "has fallen already" if turn.saw_fall(unit.faction, target) else "is not in sight"
         else:
             why = why_out_of_reach(turn.field, technique, unit.cell, unit.facing or "n", target.cell)
         if why:

@@ -9,8 +9,8 @@ from collections.abc import Iterable
 from functools import partial
 
 from fogline_rules.core import Eye
-from fogline_rules.nightfall._attacks import Term
-from fogline_rules.nightfall._blows import Blow, Toll
+from fogline_rules.nightfall._attacks import PIERCING_ROLL, Term
+from fogline_rules.nightfall._blows import Blow, Toll, shares
 from fogline_rules.nightfall._cards import Spell
 from fogline_rules.nightfall._state import Round, Troop
 from fogline_rules.plain import Cell
@@ -19,8 +19,11 @@ from fogline_rules.plain import Cell
 def working(die: int, terms: Iterable[Term]) -> str:
     """`d20 15 + 1 Combat − 2 Reach on Brutal = 14`."""
     terms = list(terms)
-    added = "".join(f" {'−' if value < 0 else '+'} {abs(value)} {name}" for name, value in terms)
-    return f"d20 {die}{added} = {die + sum(value for _, value in terms)}"
+    return f"d20 {die}{_added(terms)} = {die + sum(value for _, value in terms)}"
+
+
+def _added(terms: Iterable[Term]) -> str:
+    return "".join(f" {'−' if value < 0 else '+'} {abs(value)} {name}" for name, value in terms)
 
 
 def tell_cast(turn: Round, unit: Troop, spell: Spell, aim: Cell) -> None:
@@ -34,8 +37,9 @@ def tell_cast(turn: Round, unit: Troop, spell: Spell, aim: Cell) -> None:
 def tell_blows(turn: Round, blows: list[Blow]) -> None:
     by_target = defaultdict(list)
     for blow in blows:
-        turn.report(partial(_blow, turn, blow), blow.attacker, blow.target)
         by_target[blow.target.id].append(blow)
+    for blow in blows:
+        turn.report(partial(_blow, turn, blow, by_target[blow.target.id]), blow.attacker, blow.target)
     for suffered in by_target.values():
         turn.report(partial(_from_out_of_sight, turn, suffered), suffered[0].target)
 
@@ -46,14 +50,22 @@ def _is_friend(turn: Round, eye: Eye, unit: Troop) -> bool:
 
 def _from_out_of_sight(turn: Round, blows: list[Blow], eye: Eye) -> str | None:
     unit = blows[0].target
-    tolls = [blow.dealt for blow in blows if not eye.sees(blow.attacker)]
-    if not tolls or not _is_friend(turn, eye, unit):
+    seen = [blow for blow in blows if eye.sees(blow.attacker)]
+    if len(seen) == len(blows) or not _is_friend(turn, eye, unit):
         return None
-    total = Toll(sum(toll.cohesion for toll in tolls), sum(toll.health for toll in tolls))
-    return f"{eye.name(unit)}: is attacked from out of sight, and loses {total}."
+    return f"{eye.name(unit)}: is attacked from out of sight, and loses {shares(blows, seen)[-1]}."
 
 
-def _blow(turn: Round, blow: Blow, eye: Eye) -> str | None:
+def _pierces(blow: Blow) -> bool:
+    return blow.attack.kind == "ranged" and blow.wounds and blow.target.cohesion is not None
+
+
+def _dealt(blow: Blow, suffered: list[Blow], eye: Eye) -> Toll:
+    seen = [each for each in suffered if eye.sees(each.attacker)]
+    return blow.dealt if len(seen) == len(suffered) else shares(suffered, seen)[seen.index(blow)]
+
+
+def _blow(turn: Round, blow: Blow, suffered: list[Blow], eye: Eye) -> str | None:
     attack = blow.attack
     if not eye.sees(blow.attacker):
         return None
@@ -71,8 +83,7 @@ def _blow(turn: Round, blow: Blow, eye: Eye) -> str | None:
         roll = f"{opening}: {sums}, needing {turn.options.success}: {outcome}."
         damage = f" Damage {attack.damage.working(blow.faces)}, less {attack.soak[1]} {attack.soak[0]}."
     elif eye.owns(blow.target):
-        edges = "".join(f", {value:+} {name}".replace("-", "−") for name, value in attack.advantages)
-        roll = f"{opening}: d20 {blow.die}{edges}, and its skill: {outcome}."
+        roll = f"{opening}: d20 {blow.die}{_added(attack.advantages)} + its skill: {outcome}."
         faces = "+".join(map(str, blow.faces)) or "nothing"
         damage = f" Its damage dice show {faces}, against {attack.soak[1]} {attack.soak[0]}."
     elif _is_friend(turn, eye, blow.attacker) or _is_friend(turn, eye, blow.target):
@@ -80,8 +91,11 @@ def _blow(turn: Round, blow: Blow, eye: Eye) -> str | None:
     else:
         return f"{opening}: {outcome}."
     if blow.hit:
-        return f"{roll}{damage} It costs {target} {blow.dealt}."
-    costs = [f" The miss costs {attacker} {blow.backlash}."] if any(blow.backlash) else []
+        pierces = f" At {PIERCING_ROLL} or more it goes straight to Health." if _pierces(blow) else ""
+        return f"{roll}{damage}{pierces} It costs {target} {_dealt(blow, suffered, eye)}."
+    # How a backlash divides would tell an enemy how much Cohesion the attacker had.
+    backlash = blow.backlash if _is_friend(turn, eye, blow.attacker) else f"{attack.backlash} damage"
+    costs = [f" The miss costs {attacker} {backlash}."] if attack.backlash else []
     if blow.defence and any(blow.riposte):
         costs.append(f" The {blow.defence.id} costs {attacker} {blow.riposte}.")
     return roll + "".join(costs)
