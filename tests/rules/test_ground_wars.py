@@ -93,6 +93,19 @@ def test_the_odds_hold_against_many_fights(line):
             assert each.chance == 0.4
 
 
+def test_the_odds_of_a_triage_say_what_it_would_win_back():
+    position = opening(red={"a": {"at": "C3", "strength": 100}}, blue={"x": {"at": "D3"}})
+    (chance,) = after(position, {"blue": "x attack C3"}).side("red").odds("", "a triage").chances
+    assert (chance.chance, "10 Strength and 3 morale" in chance.what) == (0.4, True)
+
+
+def test_a_call_with_nobody_to_answer_it_is_barred_for_that_reason():
+    position = opening(red={"a": {"at": "C3"}}, blue={"x": {"at": "D3"}})
+    barred = {option.word: option.help for option in position.side("red").options("", "a").barred}
+    assert "no aircraft" in barred["air-strike"]
+    assert "no unit with a range over 1" in barred["barrage"]
+
+
 def test_the_odds_own_up_to_a_head_count_that_they_cannot_know():
     def unknown(troops):
         position = opening(red={"a": {"at": "C3", "troops": troops}}, blue={"x": {"at": "D3"}})
@@ -259,7 +272,7 @@ def test_there_is_a_sound_scenario_of_each_size_and_each_endeavour():
     assert [warning for each in scenarios for warning in RULESET.warnings(each)] == []
 
 
-def test_the_catalogue_is_sound_and_has_every_kind_and_trait():
+def test_the_catalogue_is_sound_and_has_every_kind_trait_and_rank():
     units = [
         {"id": name, "template": name, "faction": ("red", "blue")[row % 2], "at": f"A{row + 1}"}
         for row, name in enumerate(RULESET.catalogue)
@@ -269,6 +282,8 @@ def test_the_catalogue_is_sound_and_has_every_kind_and_trait():
     cards = read_scenario(json.dumps(tables).encode(), "parade.json").unit
     assert {card.kind for card in cards} == {"infantry", "armour", "artillery", "air"}
     assert {trait for card in cards for trait in card.traits} == set(get_args(Trait))
+    in_use = {card.rank for name in SCENARIOS for card in load_scenario(name).unit}
+    assert {card.rank for card in cards} == set(range(1, 8)) >= in_use
 
 
 # The bot

@@ -144,8 +144,9 @@ class Charge(Order):
     help = "Close with an enemy and attack it, a die up if the nerve holds."
     rules = (
         "Intimidate test. The unit makes up to a full move **(ours)**, to the nearest free cell that it can reach next "
-        "to where the target stood, then attacks it, or else the enemy that halted it. Pass: that strike is +1d10. "
-        "Fail: the charger is Surprised. A target that is adjacent or too far is refused."
+        "to where the target stood. It attacks the target if that is then in reach, or else the first enemy that met "
+        "or blocked it **(ours)**. Pass: that strike is +1d10. Fail: the charger is Surprised. A target that is "
+        "adjacent or too far is refused."
     )
     syntax = (Target(),)
     test = "Intimidate"
@@ -171,7 +172,7 @@ class Charge(Order):
     def odds(self, line: Line) -> Odds:
         unit, end = line.unit, halting_cell(line, line.route)
         met = [each for each in nearest_first(line, end) if each.layer == unit.layer]
-        target = line.target() if distance(end or unit.cell, line.target().at) <= 1 or not met else met[0]
+        target = line.target() if in_reach(unit, line.target(), end) or not met else met[0]
         fight, chance = Reckoning(line, target, end), passes(unit)
         return fight.odds(
             Branch(chance, fight.strike(1), fight.reply() + fight.parting()),
@@ -187,10 +188,11 @@ class Charge(Order):
             fray.turn.tell(unit, "charges in disorder, and is Surprised.")
 
     def fight(self, fray: Fray, unit: Unit, line: Line) -> None:
-        condition, target = fray.of(unit), target_of(fray, line)
-        halters = [condition.halted_by, *fray.engaged(unit)] if condition.march and condition.march.halted else []
-        for foe in (target, *halters):
-            if foe and foe.formed and distance(unit.cell, foe.cell) <= 1 and in_reach(unit, foe):
+        turn, condition, target = fray.turn, fray.of(unit), target_of(fray, line)
+        ahead = line.route[len(condition.march.entered) :] if condition.march else ()
+        blockers = [enemy for enemy in fray.engaged(unit) if enemy.at in ahead[:1]]
+        for foe in (target, condition.halted_by, *blockers):
+            if foe and foe.formed and turn.sees(unit.faction, foe) and in_reach(unit, foe):
                 target = foe
                 break
         if fray.can_hit(unit, target):

@@ -10,6 +10,13 @@ from fogline_rules.plain import Figure
 
 Stance = Literal["patrol", "ambush", "ambush wait", "recon"]
 
+STANCES: dict[Stance | None, str] = {
+    "patrol": "on patrol",
+    "ambush": "in ambush",
+    "ambush wait": "in ambush until told to attack",
+    "recon": "scouting",
+    None: "in hiding",
+}
 _PLAIN_TRAITS = ("anti-air", "transport", "small")
 
 
@@ -92,7 +99,7 @@ class Unit(core.Unit, kw_only=True):
     def notes(self) -> tuple[str, ...]:
         notes = [f"dug in +{self.dug_in}"] if self.dug_in else []
         if self.spread is not None:
-            notes.append(f"in {self.stance}" + (" and found" if self.found_by else ""))
+            notes.append(STANCES[self.stance] + (" and found" if self.found_by else ""))
         if self.upper_hand:
             notes.append(f"has the upper hand over {self.upper_hand}")
         return (*notes, *self.card.traits)

@@ -183,9 +183,8 @@ class Fray:
         dropped = [cargo for unit in units for cargo in drop_cargo(turn, unit)]
         for cargo in dropped:
             loss = -(-cargo.strength * turn.options.cargo_loss // 100)
-            turn.tell(
-                cargo, f"is thrown from its transport at {cargo.at}, less {turn.options.cargo_loss}%: {loss} Strength."
-            )
+            toll = f"{turn.options.cargo_loss}%: {loss} Strength"
+            turn.tell(cargo, f"is thrown from its transport at {cargo.at}, and loses {toll}.")
             turn.tell_gm(f"The loss of the cargo `{cargo.id}` is yours to change.", cargo.at)
             if self._wound(cargo, loss):
                 turn.tell(cargo, "destroyed.")

@@ -77,9 +77,9 @@ class Manoeuvre:
     def _halt(self, unit: Unit, enemy: Unit, reason: str) -> None:
         condition = self._fray.of(unit)
         condition.cautious = False
-        if condition.march and condition.march.route:
+        if condition.march:
             condition.march.halt(reason)
-            condition.halted_by = enemy
+            condition.halted_by = condition.halted_by or enemy
 
     def _drift(self) -> bool:
         """Move each reconnaissance's centre a step, and say whether any had one left."""

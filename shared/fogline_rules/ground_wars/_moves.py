@@ -147,7 +147,7 @@ class Withdraw(Move):
             condition.slips_away = condition.withdrawing = True
             set_out(fray, unit, line, unit.card.move - len(condition.engaged))
         else:
-            fray.turn.tell(unit, f"stays, at {fray.shift_tests(unit, -10)}.")
+            fray.turn.tell(unit, f"fails to break away, and is at {fray.shift_tests(unit, -10)}.")
 
     def arrive(self, fray: Fray, unit: Unit, line: Line) -> None:
         if line.has("exit") and fray.of(unit).passed and unit.at == line.cells()[-1]:
@@ -184,7 +184,7 @@ class ForceMarch(Move):
             fray.turn.tell(unit, f"marches double, at {fray.shift_tests(unit, -10)}.")
         else:
             condition.dice["for advancing"] = -1
-            fray.turn.tell(unit, "only advances.")
+            fray.turn.tell(unit, "cannot force the pace, and only advances.")
             if march := condition.march:
                 march.route = list(affordable(line.intel.field, unit.layer, march.route, unit.card.move))
 

@@ -105,7 +105,7 @@ def _breaks(fray: Fray, unit: Unit, missing: dict[str, int]) -> bool:
         return False
     faces = turn.roll(unit.id, "morale-loss", 10, tenths)
     causes = [f"{Formula(tenths, 10).working(faces)} for its losses"] if faces else []
-    causes += [f"{condition.morale_damage} to the enemy's orders"] if condition.morale_damage else []
+    causes += [f"{condition.morale_damage} from the support phase"] if condition.morale_damage else []
     before, unit.morale = unit.morale, max(0, unit.morale - sum(faces) - condition.morale_damage)
     unit.morale_lost += before - unit.morale
     turn.tell(unit, f"loses morale, {' and '.join(causes)}: {unit.morale} of {most} is left.")

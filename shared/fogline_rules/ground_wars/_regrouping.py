@@ -4,9 +4,11 @@ from fogline_rules import core
 from fogline_rules.core import Formula, Maybe, Place, Word
 from fogline_rules.ground_wars._cards import HouseRules
 from fogline_rules.ground_wars._forces import Faction, Line, Profile, Unit
+from fogline_rules.ground_wars._forecast import passes
 from fogline_rules.ground_wars._fray import Fray
 from fogline_rules.ground_wars._moves import Move
 from fogline_rules.ground_wars._order import Order, engaged_with, set_out
+from fogline_rules.plain import Chance, Odds, Refusal
 
 _RALLY = Formula(3, 10)
 
@@ -54,11 +56,18 @@ class Disengage(Move):
             fray.of(unit).slips_away = True
             set_out(fray, unit, line, unit.card.half_move - len(fray.of(unit).engaged))
         else:
-            fray.turn.tell(unit, f"stays, at {fray.shift_tests(unit, -10)}.")
+            fray.turn.tell(unit, f"fails to break away, and is at {fray.shift_tests(unit, -10)}.")
 
     def arrive(self, fray: Fray, unit: Unit, line: Line) -> None:
         if fray.of(unit).slips_away and unit.formed:
             _dig_in(fray, unit, fray.test(unit, "Tactica test to dig in", "second-test").passed)
+
+
+def _recoverable(unit: Unit) -> tuple[int, int]:
+    return (
+        min((unit.strength_lost + 1) // 2, unit.card.strength - unit.strength),
+        min((unit.morale_lost + 3) // 4, unit.card.morale - unit.morale),
+    )
 
 
 class Triage(Disengage):
@@ -79,10 +88,14 @@ class Triage(Disengage):
         if line.has("else"):
             super().check(line)
 
+    def odds(self, line: Line) -> Odds:
+        strength, morale = _recoverable(line.unit)
+        text = f"{line.unit.card.title} passes, and regains {strength} Strength and {morale} morale"
+        return Odds(line=str(line), chances=(Chance(text, passes(line.unit)),))
+
     def begin(self, fray: Fray, unit: Unit, line: Line) -> None:
         if fray.of(unit).passed:
-            strength = min((unit.strength_lost + 1) // 2, unit.card.strength - unit.strength)
-            morale = min((unit.morale_lost + 3) // 4, unit.card.morale - unit.morale)
+            strength, morale = _recoverable(unit)
             unit.strength += strength
             unit.morale += morale
             lost = f"{unit.strength_lost} Strength and {unit.morale_lost} morale"
@@ -112,7 +125,8 @@ class Rally(Order):
 class Embark(core.Embark[Unit, Faction, Profile, HouseRules], Order):
     def allow(self, line: Line) -> None:
         Order.allow(self, line)
-        super().allow(line)
+        if "transport" in line.unit.card.traits:
+            raise Refusal("A transport cannot embark.")
 
     def begin(self, fray: Fray, unit: Unit, line: Line) -> None:
         core.embark(fray.turn, line)
@@ -121,5 +135,10 @@ class Embark(core.Embark[Unit, Faction, Profile, HouseRules], Order):
 
 
 class Disembark(core.Disembark[Unit, Faction, Profile, HouseRules], Order):
+    rules = core.Disembark.rules + " The cell under an aircraft counts as next to it **(ours)**."
+
+    def check(self, line: Line) -> None:
+        """Any cell will do: one that cannot be entered gives way to the nearest that can."""
+
     def arrive(self, fray: Fray, unit: Unit, line: Line) -> None:
         core.disembark(fray.turn, line)

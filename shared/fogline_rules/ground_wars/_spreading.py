@@ -7,7 +7,7 @@ from msgspec import structs
 from fogline_rules import core
 from fogline_rules.core import Gait, Maybe, Place, Router, Target, Word
 from fogline_rules.ground_wars._cards import HouseRules
-from fogline_rules.ground_wars._forces import Faction, Intel, Line, Profile, Stance, Turn, Unit
+from fogline_rules.ground_wars._forces import STANCES, Faction, Intel, Line, Profile, Stance, Turn, Unit
 from fogline_rules.ground_wars._fray import Fray
 from fogline_rules.ground_wars._moves import advance_cautiously
 from fogline_rules.ground_wars._order import Order, engaged_with, form_up
@@ -20,7 +20,7 @@ def spread(turn: Turn, unit: Unit, stance: Stance) -> None:
     radius = unit.card.half_move if stance.startswith("ambush") else unit.card.move
     turn.put(unit, unit.cell, radius)
     unit.stance, unit.dug_in = stance, 0
-    turn.tell(unit, f"spreads {radius} cells each way around {unit.at}, in {stance}.")
+    turn.tell(unit, f"spreads {radius} cells each way around {unit.at}, {STANCES[stance]}.")
 
 
 class _Spreading(Order):
@@ -100,8 +100,10 @@ class Recon(_Spreading):
             if line.route:
                 fray.drifting.append((unit, list(line.route)))
         elif line.has("cell"):
+            fray.turn.tell(unit, "fails to spread out, and advances cautiously instead.")
             advance_cautiously(fray, unit, line, replan=True)
         else:
+            fray.turn.tell(unit, "fails to spread out, and keeps watch where it is.")
             fray.of(unit).awareness = 10
 
 

@@ -47,8 +47,8 @@ def spring(fray: Fray, unit: Unit, victim: Unit) -> bool:
             return None
         if tests is None:
             return f"{eye.name(unit)} spring on {eye.name(victim)} from patrol."
-        outcome = "Surprised" if surprised else "not Surprised"
-        return f"{eye.name(unit)} ambush {eye.name(victim)}. {_opposed(eye, (victim, unit), tests)}: {outcome}."
+        outcome = "who are Surprised" if surprised else "who are not Surprised"
+        return f"{eye.name(unit)} ambush {eye.name(victim)}, {outcome}. {_opposed(eye, (victim, unit), tests)}."
 
     fray.once_seen.append(lambda: fray.turn.report(wording, unit, victim))
     return True
@@ -94,7 +94,7 @@ def _opposed(eye: Eye, units: tuple[Unit, Unit], tests: tuple[Test, Test]) -> st
         f"{eye.name(unit)} {test if eye.owns(unit) else f'd100 = {test.roll}'}"
         for unit, test in zip(units, tests, strict=True)
     ]
-    return f"Awareness, {'; '.join(parts)}"
+    return f"Awareness: {'; '.join(parts)}"
 
 
 def place_found(fray: Fray) -> None:

@@ -66,6 +66,8 @@ class Feint(Order):
             text = "{target} fall for a feint by {by}: {amount} morale, and strikes at −1d10."
             fray.of(target).morale_damage += _effect(fray, unit, target, 1, text)
             fray.weakened.append((target, "for a feint", -1))
+        elif not condition.lapsed:
+            fray.turn.tell(unit, "its feint is seen through.")
 
     def fight(self, fray: Fray, unit: Unit, line: Line) -> None:
         target = target_of(fray, line)
@@ -112,6 +114,8 @@ class Sabotage(Order):
             fray.hurt(target, loss)
             shock = _effect(fray, unit, target, 4, "The sabotage costs {target} {amount} morale.")
             fray.of(target).morale_damage += shock
+        else:
+            fray.turn.tell(unit, "its sabotage fails, so it makes an ordinary attack.")
 
     def _closes(self, fray: Fray, unit: Unit, target: Unit) -> bool:
         if unit.spread is not None:
@@ -134,6 +138,7 @@ class _Call(Order):
     """An order that has another unit, under the key `helper`, strike at −3d10."""
 
     helper: ClassVar[str]
+    wanted: ClassVar[str]
     test = "Command"
     special = True
 
@@ -145,6 +150,11 @@ class _Call(Order):
 
     def fire(self, fray: Fray, unit: Unit, line: Line, strike: Strike) -> None:
         raise NotImplementedError
+
+    def allow(self, line: Line) -> None:
+        super().allow(line)
+        if not line.words and not any(self.can_help(unit) for unit in line.intel.units.values()):
+            raise Refusal(f"Your faction has no {self.wanted} to call on.")
 
     def likely(self, line: Line, key: str) -> list[str] | None:
         return [id for id, unit in line.intel.units.items() if self.can_help(unit)] if key == self.helper else None
@@ -213,6 +223,7 @@ class AirStrike(_Call):
     )
     syntax = (Friend("air"), Target(), _THEN_ATTACK)
     helper = "air"
+    wanted = "aircraft"
 
     def can_help(self, helper: Unit) -> bool:
         return helper.layer == "air"
@@ -236,6 +247,8 @@ class AirStrike(_Call):
                 return f"The air strike pins {eye.name(target)}: its strikes are −2d10 this turn." if told else None
 
             fray.turn.report(wording, strike.striker, target)
+        else:
+            fray.turn.tell(unit, f"its call does not reach `{strike.striker.id}`, so there is no air strike.")
 
 
 class Barrage(_Call):
@@ -255,6 +268,7 @@ class Barrage(_Call):
         _THEN_ATTACK,
     )
     helper = "guns"
+    wanted = "unit with a range over 1"
 
     def can_help(self, helper: Unit) -> bool:
         return helper.card.range > 1
