@@ -4,6 +4,7 @@ A reader gets the dice only of an attack between one of its own units and a unit
 attacker it learns only the hits.
 """
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -70,7 +71,9 @@ class Attacks:
         if turn.are_friends(unit, target):
             return f"{label} is a friend now"
         if not turn.sees(unit.faction, target):
-            return f"{label} is {'down' if turn.saw_fall(unit.faction, target) else 'not in sight'}"
+            return (
+                f"{label} {'fell earlier in the round' if turn.saw_fall(unit.faction, target) else 'is not in sight'}"
+            )
         if (apart := distance(unit.cell, target.cell)) > unit.card.weapon.range:
             return f"{label} is {apart} cells away, and its range is {unit.card.weapon.range}"
         if not turn.grid.has(unit.covers(turn.field), target.cell):
@@ -82,7 +85,7 @@ class Attacks:
         friends = self._friends[attacker.faction]
         modifiers = _fire.modifiers(attacker, attacker.cell, aimed, friends, self._on_duty, turn.field, turn.options)
         if target.under("task"):
-            modifiers.append(_fire.Modifier(_fire.BUSY_TARGET, "target at a task", (target,)))
+            modifiers.append(_fire.Modifier(_fire.BUSY_TARGET, "target at a task", target, secret=True))
         threshold = _fire.skill(attacker)[1] + sum(modifier.amount for modifier in modifiers)
         roll = turn.die(attacker.id, "attack", 100, target.id)
         sure = _fire.cannot_miss(attacker.card.weapon, look, turn.field, target.cell)
@@ -91,7 +94,7 @@ class Attacks:
         def dice(eye: Eye) -> str:
             if sure:
                 return f"d100 {roll}, but a burst cannot miss a member in the open"
-            return f"d100 {roll}" + (_needed(eye, attacker, target, modifiers) if eye.owns(attacker) else "")
+            return f"d100 {roll}" + (_needed(eye, attacker, target, modifiers, roll) if eye.owns(attacker) else "")
 
         self._finish(attacker, target, dice, hits, None)
 
@@ -176,25 +179,20 @@ class Attacks:
         if hit.cancelled:
             return f"{reacts or 'It reacts'}: the hit is cancelled."
         loss = f"Damage {hit.working}: {counted(hit.wounds)}" if with_dice else f"It takes {counted(hit.wounds)}"
-        if hit.wounds and eye.owns(victim):
-            loss += f", leaving {victim.wounds}"
         falls = f" {eye.name(victim)} is {status_at(victim)}." if status_at(victim) != victim.status else ""
         return f"{reacts and f'{reacts}: it fails. '}{loss}.{falls}"
 
 
-def _needed(eye: Eye, attacker: Fighter, target: Fighter, modifiers: list[_fire.Modifier]) -> str:
-    """The threshold's arithmetic, less what would tell of an enemy's orders or count the unseen."""
-    name, total = _fire.skill(attacker)
-    terms, hidden = [f"{name} {total}"], []
+def _needed(eye: Eye, attacker: Fighter, target: Fighter, modifiers: list[_fire.Modifier], roll: int) -> str:
+    """The threshold's arithmetic. A hidden modifier is owned to only where the roll and its outcome betray one."""
+    name, skill = _fire.skill(attacker)
     if margin := _fire.margin(target.profile()):
         modifiers = [*modifiers, _fire.Modifier(-margin, f"against {target.card.veterancy}")]
+    known: Counter[str] = Counter()
     for modifier in modifiers:
-        if modifier.why != "suppressed" and not all(map(eye.owns, modifier.by)):
-            hidden.append("a hidden modifier")
-        elif not all(map(eye.sees, modifier.by)):
-            hidden.append("suppressing fire")
-        else:
-            total += modifier.amount
-            terms.append(f"{modifier.amount:+} {modifier.why}")
-    needed = f", needing {total} or under ({', '.join(terms)})" if terms[1:] else f" against {terms[0]}"
-    return needed + f" before {' and '.join(hidden)}" * bool(hidden)
+        if modifier.by is None or (eye.owns if modifier.secret else eye.sees)(modifier.by):
+            known[modifier.why] += modifier.amount
+    total, truth = skill + known.total(), skill + sum(modifier.amount for modifier in modifiers)
+    terms = "".join(f", {amount:+} {why}" for why, amount in known.items())
+    needed = f", needing {total} or under ({name} {skill}{terms})" if terms else f" against {name} {skill}"
+    return needed + ", but a hidden modifier decides it" * ((roll <= total) != (roll <= truth))

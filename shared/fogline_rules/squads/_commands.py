@@ -1,6 +1,6 @@
 """What a leader tells its squad. A command takes the leader's whole round, and stands until another replaces it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from copy import copy
 from typing import NamedTuple
 
@@ -156,6 +156,18 @@ def _at_cells(intel: SquadIntel) -> dict[str, str]:
     return {name: task.help for name, task in tasks(intel.options).items() if task is not AID}
 
 
+class _And(Word):
+    """Joins two tasks. The second may repeat the word `task`."""
+
+    def __init__(self) -> None:
+        super().__init__("and", "Another member's task.")
+
+    def read(self, words: Sequence[str], intel: SquadIntel) -> tuple[str, int] | None:
+        if list(words[:2]) == ["and", "task"] and "task" not in intel.units:
+            return "and", 2
+        return super().read(words, intel)
+
+
 _ERRAND = (
     Friend("member"),
     OneOf((Word(AID.name, AID.help), Friend("unit", allies=True)), (Choice("task", _at_cells), Place())),
@@ -169,9 +181,10 @@ class Task(Command):
         "`aid` needs the skill `medic` and restores 3 wounds **(ours)**, up to the unit's full wounds. `terminal` "
         "needs `tech`, and `door` nothing. A scenario's own task is written as those are. The member moves next to its "
         "object, and does the task on its squad's turn in any later round than this, as soon as it is there. Until "
-        "then characters attack it at +10. It attacks again in the round after the task is done or becomes impossible."
+        "then characters attack it at +10. It attacks again in the round after the task is done or becomes impossible. "
+        "After `and`, the word `task` may be written again or left out."
     )
-    syntax = (*_ERRAND, Maybe(Many(Word("and", "Another member's task."), *_ERRAND)))
+    syntax = (*_ERRAND, Maybe(Many(_And(), *_ERRAND)))
 
     @property
     def usage(self) -> str:

@@ -32,11 +32,12 @@ GRADES: Mapping[Veterancy, Grade] = {
 
 
 class Modifier(NamedTuple):
-    """A change to a threshold, and the members that cause it."""
+    """A change to a threshold, known to whoever sees the member that causes it or, if `secret`, only to its owner."""
 
     amount: int
     why: str
-    by: tuple[Fighter, ...] = ()
+    by: Fighter | None = None
+    secret: bool = False
 
 
 def skill(character: Fighter) -> tuple[str, int]:
@@ -59,11 +60,9 @@ def modifiers(
         supporting = tuple(
             unit for unit in on_duty if unit.id in friends and _supports(unit, character, at, friends, options)
         )
-        suppressing = tuple(unit for unit in on_duty if _suppresses(unit, at, field, options))
-        found += [
-            Modifier(SUPPORT * len(supporting), "fire support"),
-            Modifier(sum(suppression(member.card.weapon) for member in suppressing), "suppressed", suppressing),
-        ]
+        suppressing = [unit for unit in on_duty if _suppresses(unit, at, field, options)]
+        found.append(Modifier(SUPPORT * len(supporting), "fire support"))
+        found += [Modifier(suppression(member.card.weapon), "suppressed", member) for member in suppressing]
     return [modifier for modifier in found if modifier.amount]
 
 

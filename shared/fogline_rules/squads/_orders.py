@@ -20,7 +20,7 @@ class Move(CharacterOrder):
         "The character goes up to its `move` by the waypoints named, and its squad follows. With `attack` it goes up "
         "to half as far, rounded up, and then attacks the target; with no target named, the obvious one from where it "
         "stops. It passes through friends, but may not be sent to a cell held by a friend with no `move` on this "
-        "sheet. If it is blocked it stops in its last free cell, and still attacks **(ours)**."
+        "sheet **(ours)**. If it is blocked it stops in its last free cell, and still attacks **(ours)**."
     )
     syntax = (Many(Place()), Maybe(Word("attack", "Attack after half a move."), Maybe(Target())))
 

@@ -5,7 +5,7 @@ from typing import get_args
 
 from fogline_rules.core import Edge
 from fogline_rules.plain import Cell
-from fogline_rules.squads._attacks import Attacks
+from fogline_rules.squads._attacks import Attacks, counted
 from fogline_rules.squads._commands import Command
 from fogline_rules.squads._fighters import Duty, Fighter, SquadLine, SquadTurn, leader_of
 from fogline_rules.squads._fire import GRADES
@@ -63,6 +63,7 @@ class Round:
             if isinstance(given.order, Command):
                 self._command(given, given.order)
         self._on_duty += [unit for unit in turn.units.values() if unit.duty]
+        wounds_before = {id: unit.wounds for id, unit in turn.units.items()}
         turn.phase("The round")
         for unit in self._initiative_order():
             if unit.is_member:
@@ -71,6 +72,12 @@ class Round:
             elif (line := turn.lines.get(unit.id)) and line.order.name in ("move", "attack", "aim"):
                 self._character_acts(unit, line)
             self._review_duties(self._on_duty)
+        # A report goes by units and not by time, so a running count beside each hit would read out of order.
+        turn.phase("Wounds")
+        for id, unit in turn.units.items():
+            if unit.wounds != wounds_before[id] and unit.at:
+                state = "" if unit.fights else f", and is {unit.status}"
+                turn.tell(unit, f"has {unit.wounds} of {counted(unit.card.wounds)} left{state}.")
 
     def _initiative_order(self) -> list[Fighter]:
         squads = _squads(self._turn)

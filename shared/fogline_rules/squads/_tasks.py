@@ -1,6 +1,6 @@
 """Tasks: who can do one and where, and what it does."""
 
-from fogline_rules.core import Field, Grid
+from fogline_rules.core import Eye, Field, Grid, Ground
 from fogline_rules.plain import Cell
 from fogline_rules.squads._attacks import counted, settle
 from fogline_rules.squads._cards import TERRAIN, SquadRules, TaskCard
@@ -74,14 +74,28 @@ def do_task(turn: SquadTurn, member: Fighter, duty: Duty) -> None:
     task = tasks(turn.options)[duty.task]
     if task is AID:
         _aid(turn, member, turn.units[duty.on])
-    else:
-        if task is TERMINAL or task.cells:
-            turn.factions[member.faction].used += (duty.cell,)
-        if task.becomes:
-            turn.paint([duty.cell], TERRAIN[task.becomes].symbol)
-        done = {TERMINAL: "works the terminal", OPEN_DOOR: "opens the door"}.get(task, f"finishes `{task.name}`")
-        turn.tell(member, f"{done} at {duty.on}.", duty.cell)
+        turn.look()
+        return
+    if task is TERMINAL or task.cells:
+        turn.factions[member.faction].used += (duty.cell,)
+    done = {TERMINAL: "works the terminal", OPEN_DOOR: "opens the door"}.get(task, f"finishes `{task.name}`")
+    turn.tell(member, f"{done} at {duty.on}.", duty.cell)
+    if task.becomes:
+        _change_ground(turn, member, duty.cell, TERRAIN[task.becomes])
+
+
+def _change_ground(turn: SquadTurn, member: Fighter, cell: Cell, ground: Ground) -> None:
+    """Others who see the cell are told of the change, but not who made it."""
+    known = {faction: turn.known_field(faction).ground(cell) for faction in turn.factions}
+    turn.paint([cell], ground.symbol)
     turn.look()
+
+    def wording(eye: Eye) -> str | None:
+        if eye.owns(member) or turn.known_field(eye.faction).ground(cell) == known[eye.faction]:
+            return None
+        return f"The ground at {cell} changes from {known[eye.faction].name} to {ground.name}."
+
+    turn.report(wording, at=cell)
 
 
 def _aid(turn: SquadTurn, medic: Fighter, patient: Fighter) -> None:
@@ -91,7 +105,7 @@ def _aid(turn: SquadTurn, medic: Fighter, patient: Fighter) -> None:
     settle(turn, patient)
     turn.report(
         lambda eye: (
-            f"{eye.name(medic)} gives aid to {eye.name(patient)}: {counted(restored)} restored, to {patient.wounds}."
+            f"{eye.name(medic)} gives aid to {eye.name(patient)}: {counted(restored)} restored."
             if eye.owns(medic) or eye.owns(patient)
             else None
         ),

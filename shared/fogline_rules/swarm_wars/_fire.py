@@ -115,10 +115,10 @@ def _take_losses(turn: SwarmTurn, target: Formation, volleys: list[_Volley]) -> 
     toll = _remove_stands(target, loss)
 
     def wording(eye: Eye) -> str | None:
-        # All unseen fire makes one line, which cannot tell how many fired.
-        unseen = eye.owns(target) and not all(eye.sees(volley.firer) for volley in volleys)
-        if not (unseen or (loss and eye.sees(target))):
+        if not (loss and eye.sees(target)):
             return None
+        # Unseen fire shows only as a loss that the fire in sight does not explain.
+        unseen = eye.owns(target) and loss > sum(volley.unsaved for volley in volleys if eye.sees(volley.firer))
         plain = f"loses {counted(loss, 'stand')}{'' if target.stands else ', and is destroyed'}"
         fired_on = "comes under fire from out of sight, and " if unseen else ""
         return f"{eye.name(target)}: {fired_on}{toll if eye.owns(target) else plain}."
