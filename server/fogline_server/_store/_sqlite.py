@@ -18,9 +18,9 @@ _LARGEST_CHECKED_WHOLE = 16 * 2**20
 
 
 def damaged(name: str) -> Refusal:
-    return Refusal(
-        f"{name} is damaged, or is no database, and was left as it is. Restore a copy, or give another --db."
-    )
+    # A journal that stayed behind would be played into the copy.
+    mend = "Move it away with any -wal file beside it and restore" if Path(name).is_file() else "Restore"
+    return Refusal(f"{name} is damaged, or is no database, and was left as it is. {mend} a copy, or give another --db.")
 
 
 @contextmanager
@@ -34,6 +34,9 @@ def open_sqlite(path: Path, *, hosting: bool) -> Iterator[Connection]:
             if not path.exists():
                 path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
                 path.touch(mode=0o600)
+            keeper = stack.enter_context(ExitStack())
+            if Path(f"{path.resolve()}-wal").exists():
+                keeper.enter_context(_keeping_the_journal(path))
             connection = stack.enter_context(engine.connect())
             schema = _examine(connection, path)
             if hosting:
@@ -42,6 +45,19 @@ def open_sqlite(path: Path, *, hosting: bool) -> Iterator[Connection]:
             elif schema != SCHEMA:
                 raise Refusal(f"{path} is empty, or an older Fogline's. Run `fogline host` on it first.")
         yield connection
+        if not connection.invalidated and connection.exec_driver_sql("SELECT total_changes()").scalar():
+            keeper.close()
+
+
+@contextmanager
+def _keeping_the_journal(path: Path) -> Iterator[None]:
+    """The last connection to close folds a crash's journal into the file, unless it is read-only, as this one is.
+
+    It is closed last by a run that has written nothing, so that a file which is refused is left as it was.
+    """
+    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as reader:
+        reader.execute("PRAGMA schema_version").fetchall()
+        yield
 
 
 @contextmanager
