@@ -52,6 +52,7 @@ async def test_ten_spectators_that_never_read_are_dropped_while_turns_go_on_and_
         print(f"{sent / MIB:.0f} MiB sent to each of ten, and memory rose by at most {most / MIB:.0f} MiB")
         assert most < scaled(24, 80) * MIB
         assert [await is_dropped(caller) for caller in deaf] == [True] * 10
+        assert (await Caller.join(links["spectator"])).known.board == reader.known.board
 
 
 async def test_a_client_that_pings_and_never_reads_the_answers_is_dropped(tmp_path):
@@ -136,6 +137,33 @@ async def test_one_links_flood_of_costly_questions_keeps_nobody_else_waiting(tmp
         for red, id in zip(flood, ids, strict=True):
             with suppress(wire.Refused):
                 await red.answer(id)
+
+
+async def test_a_flood_of_the_costliest_real_questions_is_answered_in_flat_memory_while_a_turn_is_played(tmp_path):
+    strong = {"attack": "100d100", "move": 200, "range": 200, "sight": 200}
+    units = {"guns": ("red", "B2", strong), "bows": ("blue", "GO190", strong)}
+    (tmp_path / "wide.json").write_bytes(scenario_of(units, map={"size": [200, 200]}))
+    questions = [wire.AskOptions(line="guns advance"), wire.AskOdds(line="guns attack foe-1")] * scaled(3, 50)
+
+    async def pester(caller):
+        nonlocal most
+        for id in [await caller.send(question) for question in questions]:
+            await caller.answer(id)
+            caller.frames.clear()
+            most = max(most, memory().rss)
+
+    with HostProcess(tmp_path, "wide.json") as host:
+        links, memory, most = host.links, psutil.Process(host.pid).memory_info, 0
+        blue, gm = await Caller.join(links["factions"]["blue"]), await Caller.join(links["gm"])
+        first, *flood = [await Caller.join(links["factions"]["red"]) for _ in range(11)]
+        await pester(first)
+        before = most
+        flooding = asyncio.gather(*map(pester, flood))
+        await blue.seal()
+        await gm.ask(wire.Resolve())
+        await blue.until_turn(2)
+        await flooding
+        assert most - before < 48 * MIB
 
 
 async def test_a_costly_sheet_holds_up_no_other_battle(tmp_path, endless):

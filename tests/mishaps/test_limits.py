@@ -1,4 +1,4 @@
-"""Past a limit, a quick refusal that names it. At the limit, a battle that works. Sockets' limits are in test_edge."""
+"""Past a limit, a quick refusal that names it. At the limit, a battle that works. More on sockets is in test_edge."""
 
 import gzip
 import io
@@ -8,12 +8,14 @@ import sys
 import zipfile
 from pathlib import Path
 
+import pytest
+
 import fogline_protocol as wire
 from fogline_rules.plain import cell_at
 from fogline_server._battle import read_record
 from fogline_server._records._verifying import verify
 from tests.fuzz.targets import TARGETS, summed
-from tests.hosts import DUEL, Caller, HostProcess, hosted, play, scenario_of
+from tests.hosts import DUEL, PATIENCE, Caller, HostProcess, hosted, play, printed, scenario_of
 from tests.rules.test_rosters import scenario_naming, workbook
 
 MIB = 2**20
@@ -142,3 +144,50 @@ async def test_a_host_raises_a_scenarios_limits_and_the_record_verifies_without_
         await gm.ask(wire.Resolve())
         assert verify(read_record((await gm.export()).encode(), "export"), "export").turns == 1
         gm.cut()
+
+
+def test_a_script_and_a_roster_at_their_limits_are_read(tmp_path):
+    scenario, roster, script = (tmp_path / name for name in ("ford.json", "red.csv", "script.json"))
+    script.write_bytes(b'{"turn": [{}]}'.ljust(2 * MIB))
+    tables = json.loads(scenario_naming(roster.name)) | {"map": {"size": [200, 200]}}
+    scenario.write_text(json.dumps(tables), encoding="utf-8")
+    rows = "".join(f"militia,{cell_at(n % 200, 100 + n // 200)}\n" for n in range(1000 - len(tables["unit"])))
+    roster.write_bytes(f"template,at\n{rows}".encode().ljust(2 * MIB))
+    assert len(printed("resolve", scenario, script)["turns"][0]["state"]["units"]) == 1000
+
+
+@pytest.mark.parametrize("raised", [False, True], ids=["as they come", "raised by the host"])
+async def test_a_chat_line_a_name_and_a_message_pass_at_their_limits_and_are_refused_by_name_past_them(
+    tmp_path, raised
+):
+    chat, name, message = (5000, 200, MIB) if raised else (2000, 80, 128 * 2**10)
+    flags = [f"--limit=chat-characters={chat}", f"--limit=name-characters={name}", f"--limit=message-bytes={message}"]
+    (tmp_path / "duel.json").write_bytes(DUEL)
+    with HostProcess(tmp_path, "duel.json", *flags * raised) as host:
+        red, gm = await Caller.join(host.links["factions"]["red"]), await Caller.join(host.links["gm"])
+        moment = await red.moment()
+        wrapping = len(wire.JSON.encode(wire.Draft(id=9, moment=moment, sheet="")))
+        for caller, most, request_of in [
+            (red, message, lambda size: wire.Draft(moment=moment, sheet="#" * (size - wrapping))),
+            (red, chat, lambda size: wire.Say(text="守" * size)),
+            (gm, name, lambda size: wire.SetSeat(seat="blue", to="substitute", name="守" * size)),
+        ]:
+            await caller.ask(request_of(most))
+            refusal = await caller.refused(request_of(most + 1))
+            assert (refusal.code, f"{most:,}" in str(refusal)) == (wire.Code.LIMIT, True), refusal
+
+
+async def test_a_whole_burst_is_answered_and_the_limits_of_rate_and_of_time_to_join_are_named(tmp_path):
+    usual = wire.Limits()
+    assert (usual.requests_a_second, usual.request_burst, usual.seconds_to_join) == (50, 200, 10)
+    async with hosted(
+        tmp_path, settings={"limits": wire.Limits(requests_a_second=0, seconds_to_join=PATIENCE)}
+    ) as night:
+        red = await night.join("red")
+        for id in [await red.send(wire.ReadChat()) for _ in range(200)]:
+            await red.answer(id)
+        assert "requests a second" in str(await red.refused(wire.ReadChat()))
+    async with hosted(tmp_path / "hasty", settings={"limits": wire.Limits(seconds_to_join=1)}) as night:
+        silent = await Caller.dial(night.link("red"))
+        await silent.until_closed()
+        assert "limit of 1 second" in silent.socket.close_reason
