@@ -75,7 +75,7 @@ def play(opening, sheets):
     position = Position.restore(opening.scenario, opening.dump())
     for turn in sheets:
         for faction, sheet in turn.items():
-            assert not position.side(faction).check(sheet).faults
+            assert not position.side(faction).faults(sheet)
         position = position.resolve(turn, DICE)
         for faction in turn:
             position.side(faction).view()

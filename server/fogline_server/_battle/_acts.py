@@ -59,7 +59,7 @@ def _seal(request: wire.Seal, hand: _Hand) -> None:
     scene, chair = _seated(hand, request.seat, request.moment)
     sheet = _sheet(request.sheet)
     side, units, partners = command_of(hand.battle, scene, chair)
-    if faults := side.check(sheet, units, partners).faults:
+    if faults := side.faults(sheet, units, partners):
         lines = "".join(f"\n  {line.typed}: {line.fault}" for line in faults)
         raise Refused(
             Code.ILLEGAL, f"The sheet is refused, and nothing has changed. Mend and send it again:{lines}", faults

@@ -115,7 +115,7 @@ class Clerk:
         for chair in chairs:
             if sheet := scene.desk(chair.id).sealed:
                 side, units, partners = command_of(self.battle, scene, chair)
-                if faults := side.check(sheet, units, partners).faults:
+                if faults := side.faults(sheet, units, partners):
                     lines = " ".join(f"`{line.typed}`: {line.fault}" for line in faults)
                     reason = f"{why} Your sheet is a draft again: mend it, and seal it. {lines}"
                     self.note(log.SentBack(scene=scene.number, seat=chair.id, reason=reason))

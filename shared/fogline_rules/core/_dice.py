@@ -32,9 +32,10 @@ class Formula(NamedTuple):
 
     def working(self, faces: tuple[int, ...]) -> str:
         """A roll with its arithmetic: `3d10+7 = 9+8+7+7 = 31`."""
-        terms = "+".join(map(str, faces)) + (f"{self.bonus:+}" if self.bonus else "")
-        total = sum(faces) + self.bonus
-        return f"{self} = {terms} = {total}" if len(faces) + bool(self.bonus) > 1 else f"{self} = {total}"
+        dice, sides, bonus = self
+        plus = f"{bonus:+}" if bonus else ""
+        terms = f" = {'+'.join([f'{face}' for face in faces])}{plus}" if len(faces) + bool(bonus) > 1 else ""
+        return f"{dice}d{sides}{plus}{terms} = {sum(faces) + bonus}"
 
 
 @lru_cache(maxsize=1024)

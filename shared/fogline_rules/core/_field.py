@@ -53,6 +53,12 @@ class Field:
         south = walls >> grid.stride
         return grid.everywhere & ~(walls >> 1 & south), grid.everywhere & ~(walls << 1 & south)
 
+    @cached_property
+    def tight(self) -> int:
+        """Every cell that terrain might bar a step into: the impassable ones, and those beside a pair that touch."""
+        grid, (south_east, south_west) = self.grid, self.slants
+        return self.impassable | grid.around(grid.everywhere & ~(south_east & south_west))
+
     def symbol(self, cell: Cell) -> str:
         x, y = xy(cell)
         return self.rows[y][x]

@@ -9,6 +9,8 @@ from fogline_rules.plain import Cell, Refusal, cell_at, parse_cell, xy
 
 Edge = Literal["north", "east", "south", "west"]
 
+_BITS_OF_SQUARES = 2**23
+
 
 def distance(a: Cell, b: Cell) -> int:
     """Steps from one cell to another, a diagonal counting as one."""
@@ -58,6 +60,8 @@ class Grid:
         self._first_column = sum(1 << y * self.stride for y in range(rows))
         self.everywhere = self.box(0, 0, columns - 1, rows - 1)
         self._top_square = lru_cache(maxsize=4096)(self._square_at_top)
+        self.square = lru_cache(maxsize=_BITS_OF_SQUARES // (self.stride * rows + 1024))(self._square)
+        """The cells within so many steps of one."""
 
     def __contains__(self, cell: Cell) -> bool:
         x, y = xy(cell)
@@ -119,8 +123,7 @@ class Grid:
         column = self._first_column >> (self.rows - 1 - south + north) * self.stride
         return (column << east - west + 1) - column << north * self.stride + west
 
-    def square(self, centre: Cell, radius: int) -> int:
-        """The cells within so many steps of one."""
+    def _square(self, centre: Cell, radius: int) -> int:
         x, y = xy(centre)
         if radius <= y < self.rows - radius:
             return self._top_square(x, radius) << (y - radius) * self.stride

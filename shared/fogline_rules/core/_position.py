@@ -170,7 +170,8 @@ class Position:
     def resolve(self, sheets: Mapping[str, str], dice: Dice) -> "Position":
         """Play the turn. A faction with no sheet holds, as does a unit whose line is not legal."""
         turn = self._begin(dice, self.turn)
-        lines = [line for id in self.playing if sheets.get(id) for line in self.side(id)._lines(sheets[id])]
+        checked = [self.side(id)._to_play(sheets[id]) for id in self.playing if sheets.get(id)]
+        lines = [line for sheet in checked for line in sheet.accepted]
         by_unit = {line.unit_id: line for line in lines}
         turn.lines = {id: by_unit[id] for id in turn.units if id in by_unit}
         turn.faction_lines = sorted(
@@ -186,6 +187,8 @@ class Position:
                 turn.look(afresh=False)
                 turn.phase("End of turn")
                 _ending.leave_by_edges(turn)
+        for sheet in checked:
+            sheet._discard()
         for lookout in turn._lookouts.values():
             lookout.revealed.clear()
         turn.look()

@@ -66,19 +66,26 @@ class Eye:
             enemies.remove(first)
         if text.startswith("an unseen"):
             text = "A" + text[1:]
-        self._file(number, first, enemies[0] if enemies else _OWN, ReportLine(phase, text, at or place))
+        line = ReportLine(phase, text, at or place)
+        if enemies:
+            # A unit's lines stay in the order they happened, but a run of them with enemies goes by those enemies.
+            heading, enemy = number << 22 | first, enemies[0]
+            self._lines.append(((heading, self._runs.get(heading, 0), enemy, text if enemy == _NOBODY else ""), line))
+        else:
+            self._file(number, first, line)
+
+    def _write_of_own(self, number: int, phase: str, text: str, unit: Unit, at: Cell | None) -> None:
+        line = ReportLine(phase, f"{self._names[unit.id]}: {text}", at or unit.at or unit.left_at)
+        self._file(number, self._ranks[unit.id], line)
 
     def _write_of_contact(self, number: int, phase: str, text: str, contact: int, at: Cell) -> None:
-        self._file(number, _CONTACT + contact, _OWN, ReportLine(phase, text, at))
+        self._file(number, _CONTACT + contact, ReportLine(phase, text, at))
 
-    def _file(self, phase: int, subject: int, enemy: int, line: ReportLine) -> None:
-        """A unit's lines stay in the order they happened, but a run of them with enemies goes by those enemies."""
+    def _file(self, phase: int, subject: int, line: ReportLine) -> None:
+        """File a line that names no second party from the enemy, which ends its subject's run of those that do."""
         heading = phase << 22 | subject
-        run = self._runs.get(heading, 0)
-        if enemy == _OWN:
-            self._runs[heading] = run + 2
-            run += 1
-        self._lines.append(((heading, run, enemy, line.text if enemy == _NOBODY else ""), line))
+        run = self._runs[heading] = self._runs.get(heading, 0) + 2
+        self._lines.append(((heading, run - 1, _OWN, ""), line))
 
     def _report(self) -> tuple[ReportLine, ...]:
         """By phase, then by the reader's own units and labels, so that the order tells nothing of the enemy's list."""

@@ -65,6 +65,7 @@ class Router:
         self._grid = grid = field.grid
         self.barred, self.last_only = barred, last_only
         self._walls = field.walls if layer == "ground" else frozenset()
+        self._tight = field.tight if layer == "ground" else 0
         ground = field.passable if layer == "ground" else grid.everywhere
         self.enterable = ground & ~barred if barred else ground
         self._open = self.enterable & ~last_only if last_only else self.enterable
@@ -144,12 +145,14 @@ class Router:
             spared = (start,) if route.count(route[-1]) > 1 else (start, route[-1])
             if shut & ~grid.mask(spared):
                 return False
-        return not self._walls or all(map(self.can_step, (start, *route), route))
+        return not cells & self._tight or all(map(self.can_step, (start, *route), route))
 
     def _through(self, start: Cell, waypoints: Sequence[Cell], ground: int, budget: int, diagonal: int) -> Route | None:
         inner = (self._open | self._grid.bit(start)) & ground
         if not all(self._grid.has(inner, cell) for cell in waypoints[:-1]) or not self._grid.has(ground, waypoints[-1]):
             return None
+        if len(waypoints) == 1:
+            return self._search(start, self._grid.bit(waypoints[0]), inner, budget, diagonal)
         # Each leg leaves the later ones what they need at the least.
         later = self._cheapest_legs(waypoints[0], waypoints[1:], inner, self.enterable & ground, budget, diagonal)
         if later is None:

@@ -65,7 +65,7 @@ def run_script(scenario: Scenario, data: bytes, file_name: str, seed: bytes) -> 
         position = positions[-1]
         if position.result is not None:
             break
-        refused = [(id, line) for id, sheet in turn.orders.items() for line in position.side(id).check(sheet).faults]
+        refused = [(id, line) for id, sheet in turn.orders.items() for line in position.side(id).faults(sheet)]
         if refused:
             return Played(positions[1:], refused)
         positions.append(position.resolve(turn.orders, turn_dice))

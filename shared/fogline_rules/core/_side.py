@@ -5,12 +5,12 @@ from random import Random
 
 from fogline_rules.core._intel import Intel
 from fogline_rules.core._options import options_for
-from fogline_rules.core._orders import Line, Sheet
+from fogline_rules.core._orders import Sheet
 from fogline_rules.core._parsing import read_unit
 from fogline_rules.core._ruleset import Ruleset
 from fogline_rules.core._sheets import Entry, check_entries, described, entries_of
 from fogline_rules.core._wording import words_of
-from fogline_rules.plain import CheckedSheet, Odds, Options, Refusal, View
+from fogline_rules.plain import CheckedLine, CheckedSheet, Odds, Options, Refusal, View
 
 Seat = Collection[str] | None
 
@@ -32,10 +32,7 @@ class Side:
 
     def check(self, sheet: str, units: Seat = None, partners: str = "") -> CheckedSheet:
         """Every line of a sheet, with its route or its fault."""
-        own = entries_of(self.intel, sheet, units)
-        checked = self._check(partners, own)
-        if not partners and not any(entry.fault for entry in own):
-            self._last_legal = sheet, checked
+        own, checked = self._read(sheet, units, partners)
         idle = [
             id
             for id, unit in self.intel.units.items()
@@ -45,6 +42,10 @@ class Side:
             and (unit.at is None if self._orders.deploying else unit.takes_orders)
         ]
         return CheckedSheet(tuple(map(described, own)), tuple(idle))
+
+    def faults(self, sheet: str, units: Seat = None, partners: str = "") -> tuple[CheckedLine, ...]:
+        """Only the lines of a sheet that are refused."""
+        return tuple(described(entry) for entry in self._read(sheet, units, partners)[0] if entry.fault)
 
     def legal_part(self, sheet: str, units: Seat = None, partners: str = "") -> str:
         """The lines of a draft that are legal together."""
@@ -112,12 +113,17 @@ class Side:
                 words.append(random.choice(random.choice(kinds)))
         return self.legal_part("\n".join(lines))
 
-    def _lines(self, sheet: str) -> list[Line]:
-        """The lines to carry out. The sheet that was last sealed is not checked a second time."""
-        last = self._last_legal
-        return (
-            last[1] if last and last[0] == sheet else self._legal(entries_of(self.intel, sheet, None), "")[1]
-        ).accepted
+    def _to_play(self, sheet: str) -> Sheet:
+        """The legal lines, for the caller to keep. The sheet that was last sealed is not checked a second time."""
+        last, self._last_legal = self._last_legal, None
+        return last[1] if last and last[0] == sheet else self._legal(entries_of(self.intel, sheet, None), "")[1]
+
+    def _read(self, sheet: str, units: Seat, partners: str) -> tuple[list[Entry], Sheet]:
+        own = entries_of(self.intel, sheet, units)
+        checked = self._check(partners, own)
+        if not partners and not any(entry.fault for entry in own):
+            self._last_legal = sheet, checked
+        return own, checked
 
     def _check(self, partners: str, own: list[Entry]) -> Sheet:
         return check_entries(self.intel, self._orders, [*entries_of(self.intel, partners, None), *own])

@@ -211,14 +211,16 @@ class Turn(Generic[U, F, P, H]):
 
         The line is filed under the first of `about` that is the reader's, and points at the last that it sees.
         """
+        number, phase = self._phase
         for eye in self._eyes.values():
             if text := wording(eye):
-                eye._write(*self._phase, text, about, at)
+                eye._write(number, phase, text, about, at)
 
     def tell(self, unit: U, text: str, at: Cell | None = None) -> None:
         """Tell a unit's owner and the GM something of it that names no enemy: `Rifles: TEXT`."""
-        for eye in (self._eyes[unit.faction], self._eyes[GM]):
-            eye._write(*self._phase, f"{eye.name(unit)}: {text}", (unit,), at)
+        number, phase = self._phase
+        for reader in (unit.faction, GM):
+            self._eyes[reader]._write_of_own(number, phase, text, unit, at)
 
     def show(self, unit: U, text: str) -> None:
         """Tell everyone who sees a unit something of it that is plain to see."""

@@ -10,6 +10,8 @@ from fogline_rules.plain import printable
 _BULLET = re.compile(r"^(?:\[x\]|\W)*(?:(?:[0-9]{1,4}[.)]|[a-z]\))\W*(?=\w))?")
 _FENCE = re.compile(r"^[\s>]*(?:```|~~~)\s*+\w*+\s*$")
 _PLAIN = re.compile(r"[a-z][a-z0-9 -]*")
+# As boards and bots write them.
+_PLAIN_SHEET = re.compile(r"(?:[a-z][A-Za-z0-9]*+(?:[ -][A-Za-z0-9]++)*+(?:\n|\Z))*+")
 # A contact as reports write it: `foe-1 (Militia)`.
 _NAMED_LABEL = re.compile(r"(\bfoe-[0-9]+) \([^()]{1,80}\)")
 _NOISE = re.compile(r"""[-=]?>|[,:.!?`*"'‘’“”„«»()\[\]|=→⇒➡]|(?<!\S)-+|(?<!-)-++(?!\S)|(?<=[0-9])_+$""")
@@ -18,6 +20,8 @@ _UNSEEN = dict.fromkeys(map(ord, "\u00ad\u200b\u200c\u200d\u2060\ufe0f\ufeff"))
 
 def lines_of(sheet: str) -> list[tuple[str, list[str]]]:
     """Each line that says something: as it was typed, and as words in lower case."""
+    if _PLAIN_SHEET.fullmatch(sheet):
+        return [(row, row.lower().split()) for row in sheet.splitlines()]
     lines = []
     for row in sheet.splitlines():
         if not _FENCE.match(row):

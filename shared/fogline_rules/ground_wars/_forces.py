@@ -20,7 +20,7 @@ STANCES: dict[Stance | None, str] = {
 _PLAIN_TRAITS = ("anti-air", "transport", "small")
 
 
-class Profile(core.Profile, frozen=True, kw_only=True):
+class Profile(core.Profile, frozen=True, kw_only=True, cache_hash=True):
     rank: int
     attack: str
     defence: int
@@ -31,14 +31,7 @@ class Profile(core.Profile, frozen=True, kw_only=True):
     traits: tuple[Trait, ...]
 
     def figures(self) -> tuple[Figure, ...]:
-        return (
-            Figure("Rank", self.rank),
-            Figure("Attack", self.attack),
-            Figure("Defence", self.defence),
-            Figure("Move", self.move),
-            Figure("Range", self.range),
-            Figure("Full troops", self.troops),
-        )
+        return _plain_figures(self)
 
     def notes(self) -> tuple[str, ...]:
         return (f"dug in +{self.dug_in}", *self.traits) if self.dug_in else self.traits
@@ -142,6 +135,18 @@ def _profile(card: Card, dug_in: int) -> Profile:
         troops=card.troops,
         dug_in=dug_in,
         traits=tuple(trait for trait in card.traits if trait in _PLAIN_TRAITS),
+    )
+
+
+@lru_cache(maxsize=8192)
+def _plain_figures(profile: Profile) -> tuple[Figure, ...]:
+    return (
+        Figure("Rank", profile.rank),
+        Figure("Attack", profile.attack),
+        Figure("Defence", profile.defence),
+        Figure("Move", profile.move),
+        Figure("Range", profile.range),
+        Figure("Full troops", profile.troops),
     )
 
 

@@ -149,7 +149,8 @@ class Fray:
         """What the target's own lot adds to a strike."""
         condition = self.of(strike.target)
         dice = {"as it is Surprised": 1} if condition.surprised else {}
-        return Strike(strike.striker, strike.target, dice=dice, bonus={"as it withdraws": 5 * condition.withdrawing})
+        bonus = {"as it withdraws": 5} if condition.withdrawing else {}
+        return Strike(strike.striker, strike.target, strike.verb, dice, bonus)
 
     def roll(self, strike: Strike) -> None:
         striker, target = strike.striker, strike.target

@@ -1,6 +1,7 @@
 """A strike: its dice, the Numbers rule, and its line in the reports."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from fogline_rules.core import Eye, Formula, distance, formula
 from fogline_rules.ground_wars._forces import Contact, Turn, Unit
@@ -43,6 +44,7 @@ class Strike:
     ignores_cover: bool = False
 
 
+@lru_cache(maxsize=1024)
 def changed(roll: Formula, dice: int, bonus: int = 0) -> Formula:
     return Formula(min(max(0, roll.dice + dice), _MOST_DICE), roll.sides, roll.bonus + bonus)
 
@@ -73,30 +75,30 @@ def roll_strike(turn: Turn, strike: Strike, suffered: Strike, cover: int) -> int
         loss = (loss + 1) // 2
         working += ", halved against aircraft"
 
+    # A target is not told the striker's reasons, which would give its orders away.
+    exposed = _reasons(suffered, roll.sides)
+    whole, shared = _bracketed(_reasons(strike, roll.sides) + exposed), _bracketed(exposed)
+    outcome = f": {working}: {loss} Strength."
+
     def wording(eye: Eye) -> str | None:
         if eye.owns(striker) and eye.sees(target):
-            why = _reasons(roll, strike, suffered)
-            return f"{eye.name(striker)} {strike.verb} {eye.name(target)}{why}: {working}: {loss} Strength."
+            return f"{eye.name(striker)} {strike.verb} {eye.name(target)}{whole}{outcome}"
         if not eye.owns(target):
             return None
         if eye.sees(striker):
-            return (
-                f"{eye.name(striker)} strike {eye.name(target)}{_reasons(roll, suffered)}: {working}: {loss} Strength."
-            )
+            return f"{eye.name(striker)} strike {eye.name(target)}{shared}{outcome}"
         return f"An unseen enemy strikes {eye.name(target)}: {loss} Strength."
 
     turn.report(wording, striker, target)
     return loss
 
 
-def _reasons(roll: Formula, *strikes: Strike) -> str:
-    """A target is not told the striker's reasons, which would give its orders away."""
-    reasons, bonuses = [], []
-    for strike in strikes:
-        for why, dice in strike.dice.items():
-            reasons.append(f"{dice:+}d{roll.sides} {why}")
-        for why, bonus in strike.bonus.items():
-            if bonus:
-                bonuses.append(f"{bonus:+} {why}")
-    reasons += bonuses
+def _reasons(strike: Strike, sides: int) -> list[str]:
+    reasons = [f"{dice:+}d{sides} {why}" for why, dice in strike.dice.items()] if strike.dice else []
+    if strike.bonus:
+        reasons += [f"{bonus:+} {why}" for why, bonus in strike.bonus.items() if bonus]
+    return reasons
+
+
+def _bracketed(reasons: list[str]) -> str:
     return f" [{', '.join(reasons)}]" if reasons else ""
