@@ -141,6 +141,12 @@ def test_a_spread_unit_that_is_not_found_changes_nothing_that_the_enemy_can_ask(
     assert blue_knows("C3") == blue_knows("X12")
 
 
+def test_a_found_unit_is_offered_for_placing_though_its_default_cell_is_assumed():
+    position = opening(red={"a": {"at": "C3", "traits": ["patrol"]}}, blue={"x": {"at": "L12"}})
+    side = after(position, {"red": "a patrol"}).edit([Reveal("a", "blue")], FIVES).side("blue")
+    assert {"C3", "G7"} <= set(side.options("x hold", "place foe-1").cells)
+
+
 def test_a_spread_unit_that_the_gm_shows_can_be_placed():
     position = opening(red={"a": {"at": "C3", "traits": ["patrol"]}}, blue={"x": {"at": "L12"}})
     shown = after(position, {"red": "a patrol"}).edit([Reveal("a", "blue")], FIVES)

@@ -76,7 +76,7 @@ def _check_ids(cards: Iterable[Card | FactionCard], what: str, faults: Faults) -
     seen = set()
     for card in cards:
         if card.id in seen:
-            faults.add(card, "id", f"Another {what} has the id `{card.id}`. Give each its own.")
+            faults.add(card, "id", f"Another {what} has the id `{card.id}`. Give each its own, or delete one.")
         seen.add(card.id)
         try:
             check_id(card.id)

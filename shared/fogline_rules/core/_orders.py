@@ -59,6 +59,10 @@ class Order(Generic[U, F, P, H]):
         """For a legal line of the faction's: the intel against which the rest of the sheet is checked."""
         return line.intel
 
+    def assume(self, intel: Intel[U, F, P, H]) -> Intel[U, F, P, H]:
+        """For an order of the faction's: the intel once the lines of it that were left out have their defaults."""
+        return intel
+
     def odds(self, line: "Line[U, F, P, H]") -> Odds | None:
         """The odds of a legal line, if it rolls any dice."""
         return None
@@ -80,6 +84,8 @@ class Sheet(Generic[U, F, P, H]):
 
     def __init__(self, intel: Intel[U, F, P, H]) -> None:
         self.intel = intel
+        self.written = intel
+        """The intel as the faction's own lines leave it, before any is assumed."""
         self.lines: dict[str, Line[U, F, P, H]] = {}
         self.accepted: list[Line[U, F, P, H]] = []
         self.spent = 0

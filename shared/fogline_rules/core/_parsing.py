@@ -21,6 +21,7 @@ class Orders:
     def __init__(self, orders: Iterable[Order], deploying: bool) -> None:
         self.by_name = {order.name: order for order in orders}
         self.deploying = deploying
+        self.factions_own = [order for order in self.by_name.values() if order.of_faction]
         self._folded = {fold(name): name for name in self.by_name}
         self._longer = {name.partition("-")[0] for name in self.by_name if "-" in name}
 

@@ -47,12 +47,14 @@ def check_entries(intel: Intel, orders: Orders, entries: Sequence[Entry]) -> She
             if found := orders.of_faction(intel, entry.words):
                 entry.line, _ = read_line(sheet, "", found[0], entry.words[found[1] :])
                 _accept(entry.line)
-                sheet.intel = found[0].amend(entry.line)
+                sheet.intel = sheet.written = found[0].amend(entry.line)
                 sheet._routers.clear()
             else:
                 of_units.append(entry)
         except Refusal as refusal:
             entry.fault = str(refusal)
+    for order in orders.factions_own:
+        sheet.intel = order.assume(sheet.intel)
     for entry in of_units:
         try:
             _read(sheet, orders, entry)

@@ -7,11 +7,11 @@ from msgspec import structs
 from fogline_rules import core
 from fogline_rules.core import Gait, Maybe, Place, Router, Target, Word
 from fogline_rules.ground_wars._cards import HouseRules
-from fogline_rules.ground_wars._forces import STANCES, Faction, Intel, Line, Profile, Stance, Turn, Unit
+from fogline_rules.ground_wars._forces import STANCES, Contact, Faction, Intel, Line, Profile, Stance, Turn, Unit
 from fogline_rules.ground_wars._fray import Fray
 from fogline_rules.ground_wars._moves import advance_cautiously
 from fogline_rules.ground_wars._order import Order, engaged_with, form_up
-from fogline_rules.plain import Refusal
+from fogline_rules.plain import Cell, Refusal
 
 _WAIT = Word("wait", "Stay hidden until you order an attack.")
 
@@ -154,24 +154,37 @@ class PlaceFound(core.Order[Unit, Faction, Profile, HouseRules]):
     of_faction = True
 
     def check(self, line: Line) -> None:
-        target, free = line.target(), self.cells(line, "cell")
+        target, free = self._found(line), self.cells(line, "cell")
         if target.spread is None:
             raise Refusal(f"{target.label} is not a spread unit that is waiting to be placed.")
         if not (line.intel.grid.has(free, line.cell()) if line.has("cell") else free):
             raise Refusal(f"{line.word('cell') or 'There'} is no free cell of the square that {target.label} covers.")
 
     def cells(self, line: Line, key: str) -> int:
-        target = line.target()
-        return (
-            0
-            if target.spread is None
-            else line.intel.grid.square(target.at, target.spread) & line.intel.free(target.layer)
-        )
+        return _free_in_square(line.sheet.written, self._found(line))
 
     def amend(self, line: Line) -> Intel:
-        target, intel = line.target(), line.intel
-        cell = line.cell() if line.has("cell") else intel.grid.nearest(target.at, self.cells(line, "cell"))
-        return replace(intel, contacts={**intel.contacts, target.label: structs.replace(target, at=cell, spread=None)})
+        return placed(line.intel, line.target(), line.cell() if line.has("cell") else None)
+
+    def assume(self, intel: Intel) -> Intel:
+        for contact in [each for each in intel.in_sight if each.spread is not None]:
+            intel = placed(intel, contact)
+        return intel
+
+    def _found(self, line: Line) -> Contact:
+        return line.sheet.written.contacts[line.target().label]
+
+
+def _free_in_square(intel: Intel, found: Contact) -> int:
+    return 0 if found.spread is None else intel.grid.square(found.at, found.spread) & intel.free(found.layer)
+
+
+def placed(intel: Intel, found: Contact, cell: Cell | None = None) -> Intel:
+    """The intel as if a found unit stood in this cell, or nearest its centre."""
+    cell = cell or intel.grid.nearest(found.at, _free_in_square(intel, found))
+    if cell is None:
+        return intel
+    return replace(intel, contacts={**intel.contacts, found.label: structs.replace(found, at=cell, spread=None)})
 
 
 class Deploy(core.Deploy[Unit, Faction, Profile, HouseRules]):
