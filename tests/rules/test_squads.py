@@ -164,6 +164,26 @@ def test_the_bot_gives_a_command_where_it_pays(command):
     assert command in opened(*SITUATIONS[command]).side("red").bot_sheet()
 
 
+def test_the_bot_suppresses_a_gunman_from_round_a_corner():
+    red = {"pc": STILL, "m": member("A2", veterancy="militia"), "spotter": STILL | {"at": "H1"}}
+    position = opened(red, {"x": {"at": "H3"}}, rows=["........", "........", ".######."])
+    assert "pc suppress G2" in position.side("red").bot_sheet()
+
+
+def test_the_bot_does_not_suppress_its_own_marksman():
+    red = {"pc": STILL, "m": member("A2"), "mate": {"at": "G2", "move": 0}}
+    position = opened(red, {"x": {"at": "H2", "ap": 7, "dodge": 0}}, rows=["........"] * 2)
+    assert "suppress" not in position.side("red").bot_sheet()
+
+
+def test_the_bot_focuses_on_the_enemy_whose_fall_wins_the_battle():
+    red = {"pc": STILL, "m": member("A2")}
+    blue = {"x": {"at": "E6"}, "y": member("J2", "x", name="Sapper")}
+    prize = {"objective": [{"faction": "red", "kind": "destroy", "units": ["y"], "wins": True}]}
+    assert "focus-fire" not in opened(red, blue).side("red").bot_sheet()
+    assert "pc focus-fire foe-1" in opened(red, blue, scenario=prize).side("red").bot_sheet()
+
+
 def test_the_bot_opens_a_door_and_aids_the_fallen():
     red = {"pc": {"at": "A1"}, "m": member("B1"), "n": member("C1", skills=["medic"]), "mate": {"at": "D1"}}
     objective = {"objective": [{"faction": "red", "kind": "hold", "cells": ["G1"]}]}

@@ -138,3 +138,18 @@ def test_the_bot_uses_every_order():
             for faction in () if position.result else position.playing:
                 words.update(position.side(faction).bot_sheet(seed).split())
     assert words >= {order.name for order in RULESET.orders} - {"hold"}
+
+
+def test_the_bot_shields_a_formation_that_it_must_keep_and_lets_it_run():
+    red, blue = {"a": {"at": "F6"}, "b": {"at": "A1"}}, {"x": {"at": "L6", "kind": "heavy"}}
+    keep = {"objective": [{"faction": "red", "kind": "keep", "units": ["a"], "points": 3}]}
+    bold, careful = opening(red, blue, size=[24, 12]), opening(red, blue, size=[24, 12], scenario=keep)
+
+    def inches_away(position):
+        return half_inches(position.resolve({"red": position.side("red").bot_sheet()}, DICE).units["a"].at, "L6", 3) / 2
+
+    def rallies(position):
+        return "a rally" in position.edit([SetFigure("a", "morale", "retreat")], DICE).side("red").bot_sheet()
+
+    assert inches_away(bold) <= 6 < 9 < inches_away(careful)
+    assert (rallies(bold), rallies(careful)) == (True, False)

@@ -78,6 +78,7 @@ class _Planner:
         order, *words = best[0][1].split()
         if order == "move" and not errands:
             self._taken |= self._intel.grid.bit(Cell(words[0]))
+            self._worth.expect(character, Cell(words[0]))
         yield from (words for _, words in best)
 
     def _manoeuvres(self, character: Fighter, goal: Goal) -> Iterator[Choice]:
@@ -115,12 +116,12 @@ class _Planner:
         staying = self._standing(leader, goal, leader.cell)
         now = {member.id: worth.of_duty(leader, member, member.duty) for member in free}
         commands = [("stand-down", ""), ("fire-support", "")]
-        for foe in worth.nearest_foes(leader.cell):
-            commands += [("focus-fire", foe.label), ("suppress", foe.at)]
+        commands += [("focus-fire", foe.label) for foe in worth.nearest_foes(leader.cell)]
+        commands += [("suppress", cell) for cell in worth.cells_to_suppress(leader, free)]
         for command, on in commands:
             gains = {member.id: worth.of_command(leader, member, command, on) - now[member.id] for member in free}
             if better := [id for id, gain in gains.items() if gain > 0]:
-                gain = sum(gains[id] for id in better) * _ROUNDS_A_COMMAND_LASTS
+                gain = sum(gains[id] for id in better) * min(_ROUNDS_A_COMMAND_LASTS, self._goals.rounds_left)
                 yield staying + gain - _BOTHER, f"{command} {on} with {' '.join(better)}"
         # A squad that is left firing at nothing would meet the next enemy with its hands full.
         if not any(foe.active for foe in intel.in_sight) and (idle := [member.id for member in free if member.duty]):

@@ -1,6 +1,8 @@
 """What a shot, a command or a place is worth to the bot, in wounds."""
 
+from functools import reduce
 from heapq import nsmallest
+from operator import itemgetter, or_
 
 from fogline_rules.core import distance
 from fogline_rules.plain import Cell
@@ -13,6 +15,9 @@ _FOES_WEIGHED = 10
 _USUAL_SKILL = 45
 _USUAL_SIGHT = 20
 _PAST_A_REACTION = 0.75
+_WANTED, _DECISIVE = 2, 5
+_ON_A_CHARACTER = 1.8
+"""What a wound on a character is worth, in wounds on members."""
 
 
 def _might(look: Look, victim: Look) -> float:
@@ -27,10 +32,22 @@ class Appraiser:
         self._intel = intel
         self._foes = [foe for foe in intel.in_sight if foe.active]
         self._shooters = [u for u in intel.friends if u.fights and not u.is_member and not u.card.weapon.melee]
-        self._wanted = {name for aim in intel.aims if aim.kind == "destroy" for name in aim.names}
+        self._bursters = {unit.id for unit in self._shooters if unit.card.weapon.bursts}
+        self._wanted = {
+            name: _DECISIVE if aim.wins else _WANTED
+            for aim in sorted(intel.aims, key=lambda aim: aim.wins)
+            if aim.kind == "destroy"
+            for name in aim.names
+        }
         self._near: dict[Cell, list[Foe]] = {}
         self._shots: dict[tuple[str, str, bool], float] = {}
         self._threats: dict[str, list[tuple[int, float, bool]]] = {}
+        self._bound_for: dict[str, Cell] = {}
+
+    def expect(self, character: Fighter, cell: Cell) -> None:
+        """Note a character's move, so that a later one does not aim a burst at where it is going."""
+        self._bound_for[character.id] = cell
+        self._shots = {key: worth for key, worth in self._shots.items() if key[0] not in self._bursters}
 
     def nearest_foes(self, cell: Cell) -> list[Foe]:
         if cell not in self._near:
@@ -87,15 +104,35 @@ class Appraiser:
                 for unit in self._shooters
                 if distance(unit.cell, leader.cell) <= intel.options.support_radius
             )
-        pinned = [
-            foe.profile
-            for foe in self.nearest_foes(leader.cell)
-            if not foe.profile.veterancy
-            and not foe.profile.weapon.melee
-            and distance(foe.at, Cell(on)) <= intel.options.suppress_radius
-        ]
         spoiled = -_fire.suppression(card.weapon) / _USUAL_SKILL * intel.grid.has(reach, Cell(on))
-        return spoiled * sum(_might(look, leader.profile()) for look in pinned)
+        return spoiled and spoiled * self._pinned(leader, Cell(on))
+
+    def cells_to_suppress(self, leader: Fighter, squad: list[Fighter]) -> list[Cell]:
+        """For each enemy gunman, the best cell near it. The squad need not see the gunman itself."""
+        field, radius = self._intel.field, self._intel.options.suppress_radius
+        reaches = [member.covers(field) for member in squad if not member.card.weapon.melee]
+        found = []
+        for foe in self._gunmen(leader):
+            near = field.grid.square(foe.at, radius) & reduce(or_, reaches, 0)
+            rated = [
+                (sum(field.grid.has(reach, cell) for reach in reaches) * self._pinned(leader, cell), cell)
+                for cell in sorted(field.grid.cells(near), key=lambda cell: distance(cell, foe.at))
+            ]
+            found += [max(rated, key=itemgetter(0))[1]] if rated else []
+        return list(dict.fromkeys(found))
+
+    def _gunmen(self, leader: Fighter) -> list[Foe]:
+        foes = self.nearest_foes(leader.cell)
+        return [foe for foe in foes if not foe.profile.veterancy and not foe.profile.weapon.melee]
+
+    def _pinned(self, leader: Fighter, cell: Cell) -> float:
+        """The enemy's shooting from near a cell, less its own side's."""
+        radius = self._intel.options.suppress_radius
+        theirs = [
+            _might(foe.profile, leader.profile()) for foe in self._gunmen(leader) if distance(foe.at, cell) <= radius
+        ]
+        ours = [self.best_shot(u, u.cell, aimed=False)[0] for u in self._shooters if distance(u.cell, cell) <= radius]
+        return sum(theirs) * _ON_A_CHARACTER - sum(ours)
 
     def _menaced(self, foe: Foe) -> int:
         look = foe.profile
@@ -119,7 +156,11 @@ class Appraiser:
         intel, weapon = self._intel, character.card.weapon
         if not (cells := _fire.splash(weapon, intel.field, target.at)):
             return 0.0
-        friends = [unit for unit in intel.friends if unit is not character and intel.grid.has(cells, unit.cell)]
+        friends = [
+            unit
+            for unit in intel.friends
+            if unit is not character and cells & intel.grid.mask([unit.cell, self._bound_for.get(unit.id, unit.cell)])
+        ]
         dealt = sum(self._harm(weapon, foe) for foe in self._foes if intel.grid.has(cells, foe.at))
         return dealt - 2 * sum(hit_wounds(weapon, unit.profile()).mean for unit in friends)
 
@@ -128,5 +169,5 @@ class Appraiser:
 
     def _prize(self, foe: Foe) -> float:
         """What one wound on a foe is worth: more on a character, on one nearly down, and on an objective."""
-        worth = 1.0 if foe.profile.veterancy else 1.8 * _PAST_A_REACTION
-        return worth * (1 + (4 - foe.quarters) / 6) * (2 if foe.name in self._wanted else 1)
+        worth = 1.0 if foe.profile.veterancy else _ON_A_CHARACTER * _PAST_A_REACTION
+        return worth * (1 + (4 - foe.quarters) / 6) * self._wanted.get(foe.name, 1)

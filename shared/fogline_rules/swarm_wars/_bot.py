@@ -11,7 +11,7 @@ from fogline_rules.core import Router, distance, zone_of
 from fogline_rules.plain import Cell
 from fogline_rules.swarm_wars._cards import COVER, MOVES, saving_faces
 from fogline_rules.swarm_wars._formations import Foe, Formation, Stand, SwarmIntel
-from fogline_rules.swarm_wars._goals import Goal, goals_of
+from fogline_rules.swarm_wars._goals import Goal, goals_of, to_keep
 from fogline_rules.swarm_wars._inches import half_inches
 from fogline_rules.swarm_wars._shooting import kill_chance, reach, shots, why_no_shot
 from fogline_rules.swarm_wars._weapons import Armour
@@ -23,6 +23,8 @@ _LANDING_RADIUS = 5
 _WORTH_A_RIDE = 9
 # Scores are in stands destroyed.
 _CAUTION = 0.6
+_A_POINT_TO_KEEP = 3.0
+"""The caution added for each point that hangs on a formation, spread over its stands."""
 _AN_INCH_NEARER = 0.04
 _AN_INCH_NEARER_IN_HASTE = 0.4
 _ON_AN_OBJECTIVE = 0.25
@@ -63,6 +65,7 @@ class Commander:
         self._goals = goals_of(intel, random)
         self._foes = [foe for foe in intel.contacts.values() if intel.turn - foe.seen_turn <= _TURNS_REMEMBERED]
         self._turns_left = 99 if intel.last_turn is None else intel.last_turn - intel.turn + 1
+        self._kept = to_keep(intel)
         self._held = intel.friend_cells()
         self._claimed = 0
         self._ends: dict[str, Cell] = {}
@@ -93,7 +96,7 @@ class Commander:
                 yield f"{unit.id} deploy {self._take(unit, self._best(unit, room)[1])}"
 
     def _fight(self, unit: Formation) -> Iterator[str]:
-        if not unit.fights:
+        if not unit.fights or self._is_let_go(unit):
             return
         intel, here = self._intel, self._grid.bit(unit.cell)
         router = Router(intel.field, barred=self._held & ~here | intel.enemy_cells())
@@ -109,6 +112,11 @@ class Commander:
             yield f"{unit.id} {rally}fire"
         else:
             yield f"{unit.id} {rally}{self._aim(unit, cell)}"
+
+    def _is_let_go(self, unit: Formation) -> bool:
+        """One that is to be kept is safe once it has run off the map, so long as others fight on."""
+        others = (friend for friend in self._intel.friends if not friend.flees)
+        return unit.flees and self._kept[unit.id] >= 1 and any(others)
 
     def _fly(self, rocket: Formation) -> Iterator[str]:
         goal = self._goals[rocket.id]
@@ -167,6 +175,7 @@ class Commander:
         grid, goal = self._grid, self._goals[unit.id]
         duels = self._duels(unit, unit.at or grid.first(cells))
         pull = self._pull(unit, goal)
+        caution = _CAUTION + _A_POINT_TO_KEEP * self._kept[unit.id] / unit.stands
         scored = []
         for cell in grid.cells(cells):
             bit, dealt, taken = grid.bit(cell), 0.0, 0.0
@@ -179,7 +188,7 @@ class Commander:
                     taken += clear * duel.taken[length]
             covered = bool(self._cover & bit)
             exposure = (1 / 2 if covered else 2 / 3) / max(1, len(duels)) ** 0.5
-            score = fires * dealt - _CAUTION * exposure * taken + _IN_COVER * covered - pull * goal.away(cell)
+            score = fires * dealt - caution * exposure * taken + _IN_COVER * covered - pull * goal.away(cell)
             score += _ON_AN_OBJECTIVE * bool(goal.points and goal.cells & bit) + _STAYING * (cell == unit.at)
             scored.append((score + 0.01 * self._random.random(), cell))
         return max(scored)

@@ -1,6 +1,6 @@
 """Where the bot sends each formation: to an objective, after the enemy, or out to scout."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -59,6 +59,19 @@ def goals_of(intel: SwarmIntel, random: Random) -> dict[str, Goal]:
             goals[unit.id] = site = sites[costs.index(min(costs))]
             sent[site.cells] += unit.status in ("active", "reserve") and not unit.flees
     return goals
+
+
+def to_keep(intel: SwarmIntel) -> defaultdict[str, float]:
+    """The points that hang on each formation's living. An objective's are shared among those that it names."""
+    points: defaultdict[str, float] = defaultdict(float)
+    friends = {**intel.allies, **intel.units}
+    for aim in intel.aims:
+        if aim.kind == "keep":
+            ids = aim.units or [id for id, unit in friends.items() if unit.faction == aim.faction]
+            living = [id for id in ids if id in friends and not friends[id].lost]
+            for id in living:
+                points[id] += (_DECISIVE_POINTS if aim.wins else aim.points) / len(living)
+    return points
 
 
 def _hunt(intel: SwarmIntel, random: Random) -> Goal:
