@@ -42,10 +42,10 @@ async def test_a_turn_that_fails_stays_held_with_its_sheets_and_is_played_after_
 @pytest.mark.parametrize(
     ("kind", "name", "holder", "request_of"),
     [
-        (Side, "check", "red", lambda moment: wire.Seal(moment=moment, sheet="scouts advance D2")),
+        (Side, "faults", "red", lambda moment: wire.Seal(moment=moment, sheet="scouts advance D2")),
         (Side, "odds", "red", lambda _: wire.AskOdds(line="scouts hold")),
         (Position, "edit", "gm", lambda _: wire.MakeEdits(edits=(SetFigure("scouts", "morale", 1),))),
-        (Side, "check", "gm", lambda _: wire.MakeEdits(edits=(SetFigure("scouts", "morale", 1),))),
+        (Side, "faults", "gm", lambda _: wire.MakeEdits(edits=(SetFigure("scouts", "morale", 1),))),
         (Position, "concede", "blue", lambda moment: wire.Concede(moment=moment)),
     ],
     ids=["a seal", "odds", "an edit", "what follows an edit", "a concession"],
