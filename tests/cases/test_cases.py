@@ -17,6 +17,7 @@ TURN_KEYS = {
     "contacts",
     "says",
     "silent",
+    "in_order",
     "refused",
     "because",
     "winners",
@@ -56,5 +57,8 @@ def check_turn(wanted, position):
             report = story if reader == "gm" else "\n".join(line.text for line in position.side(reader).view().report)
             for text in texts:
                 assert (text in report) == (key == "says"), f"{text!r} in:\n{report}"
+    for side, texts in wanted.get("in_order", {}).items():
+        report = "\n".join(line.text for line in position.side(side).view().report)
+        assert re.search(".*".join(map(re.escape, texts)), report, re.DOTALL), f"{texts} in:\n{report}"
     if "winners" in wanted:
         assert (list(position.result.winners) if position.result else False) == wanted["winners"]

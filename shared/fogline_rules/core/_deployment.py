@@ -7,7 +7,7 @@ from fogline_rules.core._orders import Line, Order
 from fogline_rules.core._state import F, H, P, U, Unit
 from fogline_rules.core._syntax import Part, Place
 from fogline_rules.core._turn import Turn
-from fogline_rules.plain import Refusal
+from fogline_rules.plain import Cell, Refusal
 
 
 def zone_of(intel: Intel, unit: Unit) -> int:
@@ -17,7 +17,7 @@ def zone_of(intel: Intel, unit: Unit) -> int:
 
 
 class Deploy(Order[U, F, P, H]):
-    """A ruleset subclasses it to add words, and acts on them in `Ruleset.deployed`."""
+    """A ruleset subclasses it to add words, and acts on them in `set_down` or `Ruleset.deployed`."""
 
     name = "deploy"
     help = "Set the unit down in your zone."
@@ -43,6 +43,9 @@ class Deploy(Order[U, F, P, H]):
         taken = [other.cell() for other in line.sheet.accepted if other.has("cell") and other.unit.layer == layer]
         return zone_of(line.intel, line.unit) & line.intel.free(layer) & ~line.intel.grid.mask(taken)
 
+    def set_down(self, turn: Turn[U, F, P, H], line: Line[U, F, P, H]) -> None:
+        """Act as soon as the line's unit has its cell, before the next is given one."""
+
 
 def deploy(turn: Turn) -> None:
     """Those who get the cell that they asked for go first, so that nobody who is displaced takes it from them."""
@@ -52,8 +55,7 @@ def deploy(turn: Turn) -> None:
     for unit in waiting:
         cell = asked.get(unit.id)
         if cell and turn.grid.has(turn.free(unit.layer), cell):
-            turn.put(unit, cell)
-            turn.tell(unit, f"deploys at {cell}.")
+            _set_down(turn, unit, cell, "")
     zones = {id: turn.grid.area(faction.zone) or turn.grid.everywhere for id, faction in turn.factions.items()}
     middles = {id: turn.grid.centre(zone) for id, zone in zones.items()}
     for unit in sorted((unit for unit in waiting if unit.at is None), key=lambda unit: unit.id not in asked):
@@ -63,7 +65,13 @@ def deploy(turn: Turn) -> None:
             turn.remove(unit, "exited")
             turn.tell(unit, "finds no room on the map, and takes no part.")
         else:
-            turn.put(unit, cell)
-            turn.tell(unit, f"deploys at {cell}, as {f'{wish} was taken' if unit.id in asked else 'it had no order'}.")
+            _set_down(turn, unit, cell, f", as {wish} was taken" if unit.id in asked else ", as it had no order")
     for faction in turn.factions.values():
         faction.zone = ()
+
+
+def _set_down(turn: Turn, unit: Unit, cell: Cell, why: str) -> None:
+    turn.put(unit, cell)
+    turn.tell(unit, f"deploys at {cell}{why}.")
+    if (line := turn.lines.get(unit.id)) and isinstance(line.order, Deploy):
+        line.order.set_down(turn, line)

@@ -35,9 +35,13 @@ def cells_of(setting: Setting, objective: Objective) -> int:
 
 
 def units_of(setting: Setting, objective: Objective, units: Mapping[str, Unit]) -> list[Unit]:
-    """The units that an objective is about: those that it lists, or else all of the enemy's or of the faction's own."""
+    """The units that an objective is about: those that it lists, or else all of the enemy's or of the faction's own.
+
+    A defector is neither kept nor got away, or the count would go on telling its old side of it.
+    """
     if objective.units:
-        return [units[id] for id in objective.units]
+        listed, side = [units[id] for id in objective.units], setting.sides[objective.faction]
+        return [unit for unit in listed if objective.kind == "destroy" or setting.sides[unit.faction] == side]
     if objective.kind == "destroy":
         return [unit for unit in units.values() if setting.sides[unit.faction] != setting.sides[objective.faction]]
     return [unit for unit in units.values() if unit.faction == objective.faction]
@@ -58,7 +62,7 @@ def tally(
         left = [unit for unit in about if unit.status == "exited" and unit.left_at and grid.has(cells, unit.left_at)]
         return len(left), objective.count or len(objective.units) or 1
     lost = sum(unit.lost for unit in about)
-    return lost if objective.kind == "destroy" else len(about) - lost, objective.count or len(about)
+    return lost if objective.kind == "destroy" else len(about) - lost, objective.count or len(objective.units or about)
 
 
 def aims_of(setting: Setting, state: State, reader: str | None) -> tuple[Aim, ...]:
@@ -67,10 +71,11 @@ def aims_of(setting: Setting, state: State, reader: str | None) -> tuple[Aim, ..
     for objective, held in zip(setting.scenario.objective, state.held, strict=True):
         own = reader == GM or (reader is not None and setting.sides[reader] == setting.sides[objective.faction])
         if own or not objective.secret:
-            names = tuple(state.units[id].card.title for id in objective.units) if own else ()
-            if objective.kind == "destroy" and reader != GM:
-                # As the scenario named them: the GM may have changed a name out of sight.
-                names = tuple(card.title for card in setting.scenario.unit if own and card.id in objective.units)
+            names = (
+                tuple(_name(setting, state.units[id], reader) for id in objective.units)
+                if reader is not None and own
+                else ()
+            )
             aims.append(
                 Aim(
                     faction=objective.faction,
@@ -87,6 +92,13 @@ def aims_of(setting: Setting, state: State, reader: str | None) -> tuple[Aim, ..
                 )
             )
     return tuple(aims)
+
+
+def _name(setting: Setting, unit: Unit, reader: str) -> str:
+    """An enemy goes by the scenario's name for it: the GM may have changed that out of sight."""
+    if reader == GM or setting.sides[reader] == setting.sides[unit.faction]:
+        return unit.card.title
+    return next(card.title for card in setting.scenario.unit if card.id == unit.id)
 
 
 def _progress(setting: Setting, state: State, objective: Objective, held: int, sees_all: bool) -> str:

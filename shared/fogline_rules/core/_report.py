@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from operator import itemgetter
+from typing import Literal
 
 from fogline_rules.core._fog import Lookout
 from fogline_rules.core._state import GM, Unit
@@ -10,6 +11,9 @@ from fogline_rules.plain import Cell, ReportLine
 
 # A party to an event ranks by one of these plus its place in the list or the number of its label.
 _OWN, _ALLY, _CONTACT, _NOBODY = (band << 20 for band in range(4))
+
+Occasion = Literal["deed", "answer", "stranger"]
+"""A line is of the first party's deed, of its answer to the second's, or of the deed of an enemy who is not named."""
 
 
 class Eye:
@@ -25,6 +29,7 @@ class Eye:
         self._names: dict[str, str] = {}
         self._lines: list[tuple[tuple[int, int, int, str], ReportLine]] = []
         self._runs: dict[int, int] = {}
+        self._at_once = False
         self._meet()
 
     def owns(self, unit: Unit) -> bool:
@@ -49,9 +54,11 @@ class Eye:
         self._names = {id: f"{title} ({id})" if namesakes[title] > 1 else title for id, title in titles.items()}
         self._ranks = {unit.id: (_OWN if self.owns(unit) else _ALLY) + n for n, unit in enumerate(friends)}
 
-    def _write(self, number: int, phase: str, text: str, about: Sequence[Unit], at: Cell | None) -> None:
+    def _write(
+        self, number: int, phase: str, text: str, about: Sequence[Unit], at: Cell | None, occasion: Occasion = "deed"
+    ) -> None:
         first, place = _NOBODY, None
-        enemies = []
+        enemies = [_NOBODY] if occasion == "stranger" else []
         for unit in about:
             if (rank := self._ranks.get(unit.id)) is not None:
                 place = unit.at or unit.left_at
@@ -70,7 +77,10 @@ class Eye:
         if enemies:
             # A unit's lines stay in the order they happened, but a run of them with enemies goes by those enemies.
             heading, enemy = number << 22 | first, enemies[0]
-            self._lines.append(((heading, self._runs.get(heading, 0), enemy, text if enemy == _NOBODY else ""), line))
+            tie = text if enemy == _NOBODY else ""
+            if self._at_once and not tie:
+                tie = "1" if about[0].id not in self._ranks else "2" if occasion == "answer" else "0"
+            self._lines.append(((heading, self._runs.get(heading, 0), enemy, tie), line))
         else:
             self._file(number, first, line)
 
@@ -84,7 +94,7 @@ class Eye:
     def _file(self, phase: int, subject: int, line: ReportLine) -> None:
         """File a line that names no second party from the enemy, which ends its subject's run of those that do."""
         heading = phase << 22 | subject
-        run = self._runs[heading] = self._runs.get(heading, 0) + 2
+        run = self._runs[heading] = self._runs.get(heading, 0) + (0 if self._at_once else 2)
         self._lines.append(((heading, run - 1, _OWN, ""), line))
 
     def _report(self) -> tuple[ReportLine, ...]:

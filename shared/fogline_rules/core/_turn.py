@@ -1,6 +1,7 @@
 """A turn being played: the working copy of the state that a ruleset changes, with its dice, sight and reports."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import reduce
 from operator import or_
 from typing import TYPE_CHECKING, Generic
@@ -11,7 +12,7 @@ from fogline_rules.core._dice import Cup, Dice
 from fogline_rules.core._field import Field
 from fogline_rules.core._fog import Lookout
 from fogline_rules.core._grid import ring
-from fogline_rules.core._report import Eye
+from fogline_rules.core._report import Eye, Occasion
 from fogline_rules.core._setting import Setting
 from fogline_rules.core._state import GM, F, H, P, State, U
 from fogline_rules.plain import Cell, Layer, Move, Result
@@ -206,7 +207,21 @@ class Turn(Generic[U, F, P, H]):
         """Begin a new heading of the reports."""
         self._phase = (self._phase[0] + 1, name)
 
-    def report(self, wording: Callable[[Eye], str | None], *about: U, at: Cell | None = None) -> None:
+    @contextmanager
+    def at_once(self) -> Iterator[None]:
+        """For events of one moment, which are worked out as listed and must not be reported so.
+
+        A unit's own lines then come first, and with each enemy its deed, then the enemy's, then its answer.
+        """
+        for eye in self._eyes.values():
+            eye._at_once = True
+        yield
+        for eye in self._eyes.values():
+            eye._at_once = False
+
+    def report(
+        self, wording: Callable[[Eye], str | None], *about: U, at: Cell | None = None, occasion: Occasion = "deed"
+    ) -> None:
         """Word an event for each reader; None tells that reader nothing.
 
         The line is filed under the first of `about` that is the reader's, and points at the last that it sees.
@@ -214,7 +229,7 @@ class Turn(Generic[U, F, P, H]):
         number, phase = self._phase
         for eye in self._eyes.values():
             if text := wording(eye):
-                eye._write(number, phase, text, about, at)
+                eye._write(number, phase, text, about, at, occasion)
 
     def tell(self, unit: U, text: str, at: Cell | None = None) -> None:
         """Tell a unit's owner and the GM something of it that names no enemy: `Rifles: TEXT`."""

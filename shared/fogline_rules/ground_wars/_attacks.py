@@ -145,8 +145,8 @@ class Charge(Order):
     rules = (
         "Intimidate test. The unit makes up to a full move **(ours)**, to the nearest free cell that it can reach next "
         "to where the target stood. It attacks the target if that is then in reach, or else the first enemy that met "
-        "or blocked it **(ours)**. Pass: that strike is +1d10. Fail: the charger is Surprised. A target that is "
-        "adjacent or too far is refused."
+        "or blocked it, a tie going by reading order **(ours)**. Pass: that strike is +1d10. Fail: the charger is "
+        "Surprised. A target that is adjacent or too far is refused."
     )
     syntax = (Target(),)
     test = "Intimidate"
@@ -266,7 +266,7 @@ class PushThrough(Order):
     def fight(self, fray: Fray, unit: Unit, line: Line) -> None:
         target = target_of(fray, line)
         if target.formed:
-            fray.strike(unit, target)
+            fray.strike(unit, target).verb = "strike"
             fray.strike(target, unit, "reply to").dice["for an opening"] = 1 if fray.of(unit).passed else 2
         else:
             fray.turn.lapse(unit, "its target is not in sight")

@@ -136,10 +136,14 @@ def _hit(fray: Fray, caller: Unit, victim: Unit, name: str, in_centre: bool) -> 
             loss, outcome = victim.strength, "a direct hit"
     fray.hurt(victim, loss)
 
-    def wording(eye: Eye) -> str | None:
-        # The victim gets no dice: whether it saw them would tell it who called the ships.
-        if eye.owns(caller) and eye.sees(victim):
-            return f"The {name} bombardment hits {eye.name(victim)}: {working}: {outcome}."
-        return f"A bombardment from orbit hits {eye.name(victim)}: {outcome}." if eye.owns(victim) else None
+    def to_caller(eye: Eye) -> str | None:
+        told = eye.owns(caller) and eye.sees(victim)
+        return f"The {name} bombardment hits {eye.name(victim)}: {working}: {outcome}." if told else None
 
-    turn.report(wording, caller, victim)
+    def to_victim(eye: Eye) -> str | None:
+        # Dice, or a place among one enemy's lines, would tell it who called the ships.
+        told = eye.owns(victim) and not eye.owns(caller)
+        return f"A bombardment from orbit hits {eye.name(victim)}: {outcome}." if told else None
+
+    turn.report(to_caller, caller, victim)
+    turn.report(to_victim, victim, occasion="stranger")

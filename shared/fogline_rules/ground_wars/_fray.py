@@ -165,14 +165,19 @@ class Fray:
 
     def land(self) -> None:
         """End a phase: roll its strikes on the state as it began, then take every loss together."""
-        for strike in self._strikes.values():
-            self.roll(strike)
+        with self.turn.at_once():
+            for strike in self._strikes.values():
+                self.roll(strike)
         for unit, reason, dice in self.weakened:
             self.of(unit).dice[reason] = self.of(unit).dice.get(reason, 0) + dice
         for unit, cover in self.stripped:
             self.of(unit).cover_lost += cover
         hit = [unit for id, unit in self.turn.units.items() if id in self._losses]
-        self.rout([unit for unit in hit if self._wound(unit, self._losses[unit.id])], "destroyed")
+        if destroyed := [unit for unit in hit if self._wound(unit, self._losses[unit.id])]:
+            self.rout(destroyed, "destroyed")
+        elif hit:
+            # As a rout does, or what is remembered of the wounded would tell whether anyone fell out of sight.
+            self.turn.look_at(hit)
         self._strikes, self._losses, self.weakened, self.stripped = {}, Counter(), [], []
 
     def rout(self, units: list[Unit], status: str) -> list[Unit]:

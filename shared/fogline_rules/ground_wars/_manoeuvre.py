@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cache
 
-from fogline_rules.core import March, Router, march
+from fogline_rules.core import March, Router, march, reading_order
 from fogline_rules.ground_wars._forces import Unit
 from fogline_rules.ground_wars._fray import Fray
 from fogline_rules.ground_wars._springing import search, spring, victim_among
@@ -58,28 +58,25 @@ class Manoeuvre:
         self._note_trespassers()
 
     def _spring(self, victims: Iterable[tuple[Unit, Unit | None]]) -> None:
-        sprung = []
-        for unit, victim in victims:
-            if victim and spring(self._fray, unit, victim):
-                self._halt(victim, unit, "it was sprung on")
-                sprung.append(unit)
+        sprung = [(victim, unit) for unit, victim in victims if victim and spring(self._fray, unit, victim)]
         if sprung:
+            self._halt(sprung, "it was sprung on")
             self._turn.look(afresh=False)
-        self._meet(sprung)
+            self._meet([unit for _, unit in sprung])
 
     def _meet(self, arrived: list[Unit]) -> None:
-        for unit in arrived:
-            for enemy in self._fray.engaged(unit):
-                if enemy.id not in self._fray.of(unit).engaged:
-                    self._halt(unit, enemy, "it meets the enemy")
-                    self._halt(enemy, unit, "it meets the enemy")
+        fray = self._fray
+        met = [(unit, foe) for unit in arrived for foe in fray.engaged(unit) if foe.id not in fray.of(unit).engaged]
+        self._halt(met + [(foe, unit) for unit, foe in met], "it meets the enemy")
 
-    def _halt(self, unit: Unit, enemy: Unit, reason: str) -> None:
-        condition = self._fray.of(unit)
-        condition.cautious = False
-        if condition.march:
-            condition.march.halt(reason)
-            condition.halted_by = condition.halted_by or enemy
+    def _halt(self, pairs: list[tuple[Unit, Unit]], reason: str) -> None:
+        """Halt each first unit. Enemies go in reading order, as whom a charger attacks must not tell of their list."""
+        for unit, enemy in sorted(pairs, key=lambda pair: (reading_order(pair[1].cell), pair[1].layer == "air")):
+            condition = self._fray.of(unit)
+            condition.cautious = False
+            if condition.march:
+                condition.march.halt(reason)
+                condition.halted_by = condition.halted_by or enemy
 
     def _drift(self) -> bool:
         """Move each reconnaissance's centre a step, and say whether any had one left."""

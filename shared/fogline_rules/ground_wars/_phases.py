@@ -40,10 +40,11 @@ def resolve(turn: Turn) -> None:
 
     turn.phase("Support")
     # Spread saboteurs form up last, so that all other support meets the state as the phase began.
-    for order, unit, line in sorted(given, key=lambda each: each[1].spread is not None):
-        if unit.fights and not fray.of(unit).lapsed:
-            order.support(fray, unit, line)
-    fray.reveal()
+    with turn.at_once():
+        for order, unit, line in sorted(given, key=lambda each: (each[1].spread is not None, each[0].name)):
+            if unit.fights and not fray.of(unit).lapsed:
+                order.support(fray, unit, line)
+        fray.reveal()
     fray.land()
 
     turn.phase("Combat")

@@ -16,7 +16,7 @@ from fogline_rules.ground_wars._forces import Faction, Intel, Profile, Turn, Uni
 from fogline_rules.ground_wars._fray import Test
 from fogline_rules.ground_wars._moves import Advance, CautiousAdvance, DeepStrike, ForceMarch, Withdraw
 from fogline_rules.ground_wars._regrouping import DigIn, Disembark, Disengage, Embark, Rally, Triage
-from fogline_rules.ground_wars._spreading import Ambush, Deploy, Gather, Patrol, PlaceFound, Recon, spread
+from fogline_rules.ground_wars._spreading import Ambush, Deploy, Gather, Patrol, PlaceFound, Recon
 from fogline_rules.ground_wars._support import AirStrike, Barrage, Feint, Sabotage
 from fogline_rules.ground_wars._terrain import TERRAIN
 from fogline_rules.plain import Edit, Layer
@@ -89,11 +89,6 @@ class GroundWars(Ruleset[Unit, Faction, Profile, HouseRules, Scenario]):
                 faction.special_orders = min(test.degrees if test.passed else 0, card.pool_limit)
                 pool = f"The pool of special orders holds {faction.special_orders} of {card.pool_limit}"
                 turn.tell_faction(faction.id, f"The general's Command test: {test}. {pool}.")
-
-    def deployed(self, turn: Turn) -> None:
-        for id, line in turn.lines.items():
-            if line.has("ambush") and turn.units[id].fights:
-                spread(turn, turn.units[id], "ambush wait" if line.has("wait") else "ambush")
 
     def resolve(self, turn: Turn) -> None:
         _phases.resolve(turn)

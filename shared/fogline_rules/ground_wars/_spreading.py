@@ -195,3 +195,8 @@ class Deploy(core.Deploy[Unit, Faction, Profile, HouseRules]):
         super().check(line)
         if line.has("ambush") and "ambusher" not in line.unit.card.traits:
             raise Refusal(f"`{line.unit_id}` cannot ambush: that needs the trait ambusher.")
+
+    def set_down(self, turn: Turn, line: Line) -> None:
+        """An ambush frees its cell at once. An enemy told that an empty cell was taken would know who lay there."""
+        if line.has("ambush"):
+            spread(turn, turn.units[line.unit_id], "ambush wait" if line.has("wait") else "ambush")

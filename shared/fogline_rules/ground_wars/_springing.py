@@ -106,6 +106,7 @@ def place_found(fray: Fray) -> None:
         if target := turn.target(line):
             wishes[target.id] = line.cell() if line.has("cell") else target.cell
     found = [unit for unit in turn.units.values() if unit.found_by or unit.id in wishes]
+    knowing = {unit.id: {turn.side(each) for each in (unit.faction, *unit.found_by)} for unit in found}
     for unit in sorted(found, key=lambda unit: unit.id not in wishes):
         cell = turn.nearest_free(
             wishes.get(unit.id, unit.cell), unit.layer, turn.grid.square(unit.cell, unit.spread or 0)
@@ -117,4 +118,14 @@ def place_found(fray: Fray) -> None:
         turn.look()
     for unit in found:
         if fray.of(unit).placed:
-            turn.show(unit, f"was found, and is placed at {unit.at}.")
+            _report_placing(fray, unit, knowing[unit.id])
+
+
+def _report_placing(fray: Fray, unit: Unit, sides: set[str]) -> None:
+    """To a third side it only appears: that it was found would tell of an enemy in its square."""
+
+    def wording(eye: Eye) -> str | None:
+        told = eye.sees(unit) and (eye.owns(unit) or fray.turn.side(eye.faction) in sides)
+        return f"{eye.name(unit)}: was found, and is placed at {unit.at}." if told else None
+
+    fray.turn.report(wording, unit)

@@ -89,14 +89,14 @@ def roll_strike(turn: Turn, strike: Strike, suffered: Strike, cover: int) -> int
             return f"{eye.name(striker)} strike {eye.name(target)}{shared}{outcome}"
         return f"An unseen enemy strikes {eye.name(target)}: {loss} Strength."
 
-    turn.report(wording, striker, target)
+    turn.report(wording, striker, target, occasion="answer" if strike.verb == "reply to" else "deed")
     return loss
 
 
 def _reasons(strike: Strike, sides: int) -> list[str]:
-    reasons = [f"{dice:+}d{sides} {why}" for why, dice in strike.dice.items()] if strike.dice else []
+    reasons = [f"{dice:+}d{sides} {why}" for why, dice in sorted(strike.dice.items())] if strike.dice else []
     if strike.bonus:
-        reasons += [f"{bonus:+} {why}" for why, bonus in strike.bonus.items() if bonus]
+        reasons += [f"{bonus:+} {why}" for why, bonus in sorted(strike.bonus.items()) if bonus]
     return reasons
 
 
