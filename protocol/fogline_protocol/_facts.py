@@ -126,7 +126,8 @@ class Desk(Struct, frozen=True):
 class Seat(Struct, frozen=True, kw_only=True):
     """A seat of one's own side; the GM gets every seat. `sheet` is what it has sealed, or else its draft.
 
-    `stands_in_for` names the player whom a substitute replaced. A playing GM gets no enemy's `units` or `sheet`.
+    `stands_in_for` names the player whom a substitute replaced. A playing GM gets no enemy's `units` or `sheet`,
+    and for its `sealed` only whether its whole faction has.
     """
 
     id: str

@@ -3,7 +3,7 @@
 import hashlib
 
 import fogline_protocol as wire
-from fogline_rules.core import Dice
+from fogline_rules.core import Dice, Position, load_scenario
 from fogline_rules.plain import SetFigure
 from tests.hosts import DUEL_UNITS, hosted, play, scenario_of
 
@@ -49,6 +49,61 @@ async def test_twin_battles_that_differ_in_reds_secrets_send_blue_and_the_public
     received = "".join(frame for frames in haunted for frame in frames)
     assert "foe-1" in received
     assert [word for word in ("ghost", "Phantom", "Nightjar", "scouts", "rifles", seed) if word in received] == []
+
+
+async def test_a_third_faction_and_the_public_learn_nothing_of_a_flash_point_but_that_the_battle_waits(tmp_path):
+    async def frames(a, b, turns):
+        folder = tmp_path / a
+        folder.mkdir()
+        units = DUEL_UNITS | {"pickets": ("blue", "B3"), "horse": ("green", "P1")}
+        async with hosted(folder, scenario_of(units, factions=("red", "blue", "green")), gallery_delay=1) as night:
+            red, blue, gm = await night.join_all("red", "blue", "gm")
+            outsiders = await night.join_all("green", "follower:green", "spectator", "gallery")
+            await gm.ask(wire.OpenFlashPoint(a=a, b=b))
+            await gm.ask(wire.PlayFlashPoint())
+            for _ in range(turns):
+                await play(red, blue)
+            assert (await red.now()).status.moment == wire.Moment(1, turns, 0)
+            for caller in outsiders:
+                await look_everywhere(caller)
+            await gm.ask(wire.SettleFlashPoint(edits=(SetFigure(a, "morale", 5),)))
+            for caller in outsiders:
+                await look_everywhere(caller)
+            return [caller.frames for caller in outsiders]
+
+    assert await frames("rifles", "pikes", 1) == await frames("scouts", "pickets", 3)
+
+
+async def test_a_gm_who_plays_cannot_tell_that_an_enemy_seat_has_lost_its_units(tmp_path):
+    async def frames(strength):
+        folder = tmp_path / str(strength)
+        folder.mkdir()
+        units = DUEL_UNITS | {"scouts": ("red", "B2", {"strength": strength}), "horse": ("green", "B3")}
+        seats = [("Anna", "red", ["rifles"]), ("Bo", "red", ["scouts"])]
+        scenario = scenario_of(units, factions=("red", "blue", "green"), seats=seats)
+        async with hosted(folder, scenario, gm_plays="blue") as night:
+            gm, anna, bo, green = await night.join_all("gm", "red.1", "red.2", "green")
+            await play(anna, bo, green, gm, sheets=["", "", "horse attack B2"])
+            assert night.room.battle.main.position.units["scouts"].lost == (strength == 1)
+            if strength > 1:
+                await bo.seal()
+            await anna.seal()
+            await look_everywhere(gm)
+            assert "red" in gm.known.status.sealed
+            return gm.frames
+
+    assert await frames(1) == await frames(400)
+
+
+async def test_a_bots_secret_deployment_cannot_be_worked_out_from_the_seeds_hash(tmp_path):
+    scenario = load_scenario("tarn-defile")
+    bot = scenario.faction[0].id
+    async with hosted(tmp_path, "tarn-defile", bots=(bot,)) as night:
+        player, gm = await night.join_all(scenario.faction[1].id, "gm")
+        await player.seal()
+        played = (await gm.ask(wire.History(turn=0))).orders[bot]
+        assert "deploy" in played
+        assert played != Position.open(scenario, Dice(b"")).side(bot).bot_sheet(player.known.about.seed_hash)
 
 
 async def test_the_gallery_sees_the_whole_board_and_a_follower_one_side_but_neither_a_pending_order(tmp_path):

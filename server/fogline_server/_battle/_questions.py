@@ -144,5 +144,5 @@ def prepare_export(battle: Battle, who: Who, about: wire.About) -> Callable[[], 
 def prepare_bot_sheet(battle: Battle, seat: str) -> Callable[[], str]:
     """What a bot would seal for a seat now."""
     side, units, partners = _command(battle, Who("", "gm"), seat)
-    seed = battle.seed_hash
+    seed = battle.bot_seed
     return lambda: side.bot_sheet(seed, units, partners)

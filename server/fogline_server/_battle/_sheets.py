@@ -74,7 +74,7 @@ def sheet_to_play(battle: Battle, scene: Scene, faction: str) -> str:
     for chair in missing:
         units, partners = units_of(battle, scene, chair), "\n".join(parts)
         if chair.away == "bot":
-            parts.append(side.bot_sheet(battle.seed_hash, units, partners))
+            parts.append(side.bot_sheet(battle.bot_seed, units, partners))
         elif not chair.away:
             parts.append(side.legal_part(scene.desk(chair.id).draft, units, partners))
     sheet = "\n".join(filter(None, parts))

@@ -149,6 +149,10 @@ def _seat(battle: Battle, chair: Chair, connected: bool, with_papers: bool) -> S
     scene = scene_of(battle, chair.faction)
     desk = scene.desk(chair.id)
     sheet = desk.draft if desk.sealed is None else desk.sealed
+    sealed = desk.sealed is not None
+    if not with_papers:
+        # A seat that is unsealed in a faction that is not awaited has lost all its units.
+        sealed = all(other.faction != chair.faction for other in awaited(battle, scene))
     return Seat(
         id=chair.id,
         name=chair.name,
@@ -157,7 +161,7 @@ def _seat(battle: Battle, chair: Chair, connected: bool, with_papers: bool) -> S
         connected=connected,
         away=chair.away,
         stands_in_for=chair.stands_in_for,
-        sealed=desk.sealed is not None,
+        sealed=sealed,
         sheet=sheet if with_papers else "",
     )
 

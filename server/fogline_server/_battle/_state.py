@@ -59,6 +59,11 @@ class Battle:
         return hashlib.sha256(self.seed).hexdigest()
 
     @property
+    def bot_seed(self) -> str:
+        """As secret as the dice: with it and the scenario, a player could run the bot and read its orders."""
+        return hashlib.sha256(b"bots/" + self.seed).hexdigest()
+
+    @property
     def has_bots(self) -> bool:
         return any(chair.away == "bot" for chair in self.chairs.values())
 
