@@ -43,6 +43,7 @@ KEEPINGS = {
     "semicolons": CLEAN.replace(",", ";"),
     "tabs in UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
     "Windows-1252 and CRLF": CLEAN.replace("\n", "\r\n").encode("cp1252"),
+    "accents apart from their letters": CLEAN.replace("ä", "a\u0308"),
     "a title": 'Red, as of May; by name\n"Name",Anna\n\n' + CLEAN,
     "a separator line": "sep=;\n" + CLEAN.replace(",", ";"),
     "empty rows and a total": CLEAN.replace("\n", "\n,,,,,\n\n") + "Total,,,10200,,\nLast changed in May",

@@ -54,7 +54,7 @@ def draw_battle(campaign: Campaign, ground: Scenario | None, chosen: Sequence[st
     tables = {"format": 1} | as_table(replace(field.scenario(), name=name, campaign=campaign.mark(number)))
     text = as_toml(tables, _COMMENTS)
     scenario = read_scenario(text.encode(errors="replace"), "The battle")
-    told = f"{scenario.name} is drawn, with {counted(len(scenario.unit), 'unit')}, on the ground of {ground.name}."
+    told = f"{scenario.name} is ready, with {counted(len(scenario.unit), 'unit')}, on the ground of {ground.name}."
     return Drawn(Step(kind="draw", battle=number, text=told), scenario, text, left_out)
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 
 from fogline_rules.plain._errors import Refusal
 
@@ -28,4 +29,5 @@ def decode_text(data: bytes, file_name: str) -> str:
         text = data.decode("cp1252", errors="replace")
     if "\0" in text:
         raise Refusal(f"{file_name} is not a text file. Save it as UTF-8 text.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    # An accent can be saved apart from its letter, and would then split an id in two.
+    return unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
