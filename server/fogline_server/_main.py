@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Mapping, Sequence
 from pkgutil import resolve_name
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -16,6 +16,7 @@ from fogline_rules.plain import Refusal, printable
 from fogline_server._output import AsJson, Drawing
 from fogline_server._process import collect_less_often
 
+_HELP = ["--help", "-h"]
 # Each is a function or a `typer.Typer`. Only the one that is called gets imported, so that a player's command
 # never waits for the store, the referee or the board.
 _COMMANDS: dict[str, dict[str, str]] = {
@@ -83,8 +84,9 @@ def run(arguments: Sequence[str]) -> int:
     drawing: Drawing = _drawing
     # Calling the app itself would install Typer's crash report, and we want Python's, which shows no variables.
     command = typer.main.get_command(_assemble(arguments[0] if arguments else ""))
+    _tidy_help(command)
     try:
-        command.main(arguments, prog_name="fogline", obj=drawing)
+        command.main(_link_last(arguments), prog_name="fogline", obj=drawing)
     except Refusal as refusal:
         print(printable(str(refusal)), file=sys.stderr)
         return 1
@@ -118,9 +120,7 @@ def demo(
 
 
 def _assemble(called: str) -> typer.Typer:
-    app = typer.Typer(
-        add_completion=False, no_args_is_help=True, context_settings={"help_option_names": ["--help", "-h"]}
-    )
+    app = typer.Typer(add_completion=False, no_args_is_help=True, context_settings={"help_option_names": _HELP})
     app.callback(invoke_without_command=True)(_fogline)
     every = [(name, place, heading) for heading, names in _COMMANDS.items() for name, place in names.items()]
     for name, place, heading in [entry for entry in every if entry[0] == called] or every:
@@ -130,6 +130,23 @@ def _assemble(called: str) -> typer.Typer:
         else:
             app.command(name, rich_help_panel=heading)(command)
     return app
+
+
+def _tidy_help(command: Any) -> None:
+    """Typer shows `<bool>` beside a flag, as if it took a value."""
+    for parameter in command.get_params(typer.Context(command, help_option_names=_HELP)):
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    for inner in getattr(command, "commands", {}).values():
+        _tidy_help(inner)
+
+
+def _link_last(arguments: Sequence[str]) -> Sequence[str]:
+    """`gm --link LINK pause` means `gm pause --link LINK`."""
+    match arguments:
+        case ["gm" | "admin" as group, "--link", link, act, *rest]:
+            return [group, act, "--link", link, *rest]
+    return arguments
 
 
 def _fogline(version: bool = typer.Option(False, "--version", help="Print Fogline's version.")) -> None:

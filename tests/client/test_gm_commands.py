@@ -86,10 +86,21 @@ async def test_an_act_that_makes_no_sense_is_refused_and_changes_nothing(gm, nig
     assert (after.board, after.status) == (before.board, before.status)
 
 
-@pytest.mark.parametrize("words", ["pause", "undo", "seat", "end", "set rifles strength 1", "flash-point", "links"])
+@pytest.mark.parametrize(
+    "words", ["pause", "undo", "seat", "end", "set rifles strength 1", "flash-point", "links", "export /"]
+)
 async def test_a_players_link_is_refused_the_gms_acts(night, fogline, words):
     refused = await fogline("gm", *words.split(), link=night.link("red"))
     assert (refused.status, "GM" in refused.err) == (1, True)
+
+
+async def test_the_link_may_come_before_the_act(night, fogline):
+    assert (await fogline("gm", "--link", night.link("gm"), "pause", "--json")).json["status"]["hold"] == "paused"
+
+
+async def test_help_shows_no_value_beside_a_flag(fogline):
+    shown = (await fogline("gm", "undo", "--help")).out
+    assert ("--fresh-dice" in shown, "bool" in shown) == (True, False)
 
 
 async def test_a_seat_goes_to_a_substitute_and_back(gm, night, fogline):
@@ -116,7 +127,7 @@ async def test_a_flash_point_is_narrated_and_the_story_turns(gm, night):
 
 
 async def test_a_flash_point_is_played_and_its_proposal_accepted(gm, night):
-    await gm("flash-point rifles pikes --play")
+    assert "it proposes:\n  no change\n" in (await gm("flash-point rifles pikes --play")).out
     blue = await night.join("blue")
     assert blue.known.board.view.ruleset == "squads"
     await blue.ask(wire.Concede())

@@ -55,7 +55,9 @@ async def test_a_whole_night_leaves_a_client_that_stayed_a_fresh_one_and_the_rec
         record = tmp_path / "night.fogline"
         record.write_text(await anna.export(), encoding="utf-8")
 
-    assert len(printed("verify", record, "--hash", stayed.known.about.seed_hash)["acts"]) == 10
+    acts = [act["act"] for act in printed("verify", record, "--hash", stayed.known.about.seed_hash)["acts"]]
+    assert len(acts) == 10
+    assert "opened a flash point on rifles and pikes" in acts
     replayed = printed("replay", record, "--turn", 4)["turns"][0]["view"]
     assert msgspec.convert(replayed, View) == stayed.known.board.view
     entries = read_record(record.read_bytes(), record.name).entries

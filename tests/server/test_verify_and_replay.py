@@ -126,6 +126,7 @@ def test_a_replay_shows_the_turns_that_stood_through_any_eyes(record, fogline):
 def test_what_one_link_has_seen_replays_but_does_not_verify(record, fogline):
     seen = record[0].with_name("seen.fogline")
     assert [turn["view"]["faction"] for turn in fogline("replay", seen, "--json")["turns"]] == ["blue", "blue"]
+    assert fogline("replay", seen, "--as", "Blue") == fogline("replay", seen)
     assert "only what one link had seen" in fogline("verify", seen, status=1)
     assert "only what one link had seen" in fogline("replay", seen, "--as", "red", status=1)
 

@@ -8,7 +8,7 @@ import typer
 
 from fogline_client._client import Client
 from fogline_client._commands._edit_phrases import FORMS, read_edit, read_phrases, write_edit
-from fogline_client._commands._looking import export
+from fogline_client._commands._looking import ExportFile, save_export
 from fogline_client._commands._session import Reply, Yes, confirm, read_text, through_link
 from fogline_client._drawing import _table_talk as talk
 from fogline_client._drawing import _words as words
@@ -230,9 +230,8 @@ async def _describe_flash_point(client: Client) -> Reply:
     edits = (await client.ask(AskProposal())).edits if point.proposed is None else point.proposed
     stage = "is being played. As it stands, it proposes:" if point.proposed is None else "has ended. It proposes:"
     advice = "Close it with --accept, or with an --outcome for each edit of your own."
-    return _reply(
-        client, f"The flash point between {point.a} and {point.b} {stage}", *_listed(edits), advice, proposed=edits
-    )
+    listed = _listed(edits) or ["  no change"]
+    return _reply(client, f"The flash point between {point.a} and {point.b} {stage}", *listed, advice, proposed=edits)
 
 
 @gm.command(rich_help_panel=_STORY, epilog="The edits: " + "; ".join(FORMS.values()).replace("[", r"\["))
@@ -267,7 +266,12 @@ async def end(client: Client, winners: MaybeWords = None, yes: Yes = False) -> R
     return await _act(client, End(winners=tuple(winners or ())))
 
 
-gm.command(rich_help_panel=_STORY)(export)
+@gm.command(rich_help_panel=_STORY)
+@through_link()
+async def export(client: Client, file: ExportFile) -> Reply:
+    """Save the battle's record."""
+    _console(client)
+    return await save_export(client, file)
 
 
 def _console(client: Client) -> Console:

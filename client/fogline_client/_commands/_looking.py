@@ -27,6 +27,8 @@ from fogline_client._drawing import draw_view, show
 from fogline_protocol import WHOLE_BOARD, History, Link, Past, Said, Update, Welcome
 from fogline_rules.plain import Refusal, printable
 
+ExportFile = Annotated[Path, typer.Argument(help="Where to write it.")]
+
 
 def join(
     link: Annotated[
@@ -130,8 +132,12 @@ async def watch(client: Client, as_json: AsJson = False) -> None:
 
 
 @through_link()
-async def export(client: Client, file: Annotated[Path, typer.Argument(help="Where to write it.")]) -> Reply:
+async def export(client: Client, file: ExportFile) -> Reply:
     """Save the battle's record, as far as this link may know it."""
+    return await save_export(client, file)
+
+
+async def save_export(client: Client, file: Path) -> Reply:
     save_privately(file, await client.export())
     secret = client.known.you.role == "gm" and not client.known.status.over
     warning = " It holds the dice's seed and every side's secrets: keep it from the players." * secret

@@ -7,7 +7,7 @@ import typer
 
 from fogline_protocol import Past
 from fogline_rules.plain import Refusal, printable
-from fogline_server._battle import Battle, Record, Seen, find_faction, read_export, read_record, trusting
+from fogline_server._battle import Battle, Seen, find_faction, read_export, read_record, trusting
 from fogline_server._output import AsJson, drawing, print_json
 from fogline_server._records import _verifying
 from fogline_server._records._after_action import after_action
@@ -76,15 +76,15 @@ def _replay(
 ) -> None:
     data = _read(file)
     export = read_export(data, str(file))
-    if isinstance(export, Record) or html or eyes:
+    if isinstance(export, Seen) and not html and (not eyes or _is_through(export, eyes)):
+        pasts = export.turns
+    else:
         battle = Battle(read_record(data, str(file)).entries)
         if html:
             save(html, after_action(battle).encode())
             print_json({"report": str(html)}) if as_json else print(printable(f"Wrote {html}."))
             return
         pasts = _pasts(battle, None if eyes in (None, "gm", "GM") else find_faction(battle.scenario, eyes or ""))
-    elif isinstance(export, Seen):
-        pasts = export.turns
     if turn is not None:
         turns = [past.view.turn for past in pasts if past.scene == 0]
         if turn not in turns:
@@ -102,6 +102,10 @@ def _replay(
             *(f"\nOrders of {id}:\n{sheet}" for id, sheet in past.orders.items() if sheet),
             "",
         )
+
+
+def _is_through(seen: Seen, eyes: str) -> bool:
+    return any(past.view.faction == eyes.lower() for past in seen.turns)
 
 
 def _pasts(battle: Battle, faction: str | None) -> list[Past]:

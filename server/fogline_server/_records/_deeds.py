@@ -24,6 +24,10 @@ def deed(entry: log.Entry) -> str:
             return "exported the record, and with it the seed"
         case log.SceneOpened():
             return "had the flash point played"
+        case log.FlashPointOpened():
+            return f"opened a flash point on {entry.a} and {entry.b}"
+        case log.SeatSet():
+            return " ".join(f"seat {entry.seat}: {entry.to} {entry.name}".split())
         case log.Spoke():
             return ""
     # So that no kind of act, now or to come, can go unlisted.

@@ -78,7 +78,7 @@ def battle(
         ids = [card.id for card in drawn.scenario.unit]
         print_json({"file": str(scenario), "name": drawn.scenario.name, "units": ids, "left_out": drawn.left_out})
     else:
-        behind = (f"{id} stays behind: {why}" for id, why in drawn.left_out.items())
+        behind = (f"{id} stays behind. With it: {why}" for id, why in drawn.left_out.items())
         drawing(context).show(drawn.step.text, *behind, f"Play it with `fogline host {scenario}`.")
 
 
