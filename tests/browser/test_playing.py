@@ -112,6 +112,35 @@ async def test_a_route_shows_and_can_be_moved_extended_dropped_and_unsealed(visi
         await expect(board.page.locator(".plan")).to_have_count(0)
 
 
+async def test_going_on_to_another_unit_gives_the_order_that_is_drawn_on_the_map(visit, tmp_path):
+    async with hosted_with_board(tmp_path) as night:
+        red = await night.join("red")
+        board = await visit(night.link("red"))
+        await board.choose("scouts", "advance")
+        await board.pick_lit("D2")
+        await expect(board.button("Give this order")).to_be_visible()
+        await board.pick("H6")
+        await red.until(lambda known: known.desk.draft == "scouts advance D2")
+        await expect(board.panel.locator('button[data-key="attack"]')).to_be_visible()
+
+
+async def test_a_phone_follows_the_army_and_shows_names_and_briefing_whole(visit, tmp_path):
+    units = {"rifles": ("red", "B2", {"move": 12}), "pikes": ("blue", "P12")}
+    sides = [{"id": "red", "name": "The Hill Clans"}, {"id": "blue", "name": "The Valley Host"}]
+    briefing = "Two columns have reached the river on the same morning, and there is\nno bridge.\n- Cross it."
+    async with hosted_with_board(tmp_path, scenario_of(units, faction=sides, briefing=briefing)) as night:
+        red, blue, gm = await night.join_all("red", "blue", "gm")
+        await gm.ask(wire.SetDeadline(every="30m"))
+        board = await visit(night.link("red"), PHONE)
+        await board.tab("Briefing")
+        assert "there is no bridge.\n- Cross it." in await board.panel.inner_text()
+        cut = "names => names.filter(name => name.scrollWidth > name.clientWidth).length"
+        assert await board.page.locator(".sides .side span").evaluate_all(cut) == 0
+        await play(red, blue, sheets=["rifles advance N2"])
+        await expect(board.counter("rifles")).to_have_attribute("data-at", "N2")
+        await expect(board.counter("rifles")).to_be_in_viewport(ratio=0.9)
+
+
 async def test_orders_can_be_given_typed_and_sealed_by_keys_alone(visit, tmp_path):
     async with hosted_with_board(tmp_path, scenario_of(dict(reversed(DUEL_UNITS.items())))) as night:
         red = await night.join("red")

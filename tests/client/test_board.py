@@ -62,6 +62,17 @@ async def test_a_route_shows_before_an_order_is_given(night):
         assert (await red.now()).desk == wire.Desk(draft="rifles attack foe-1")
 
 
+async def test_sealing_warns_of_an_order_that_is_not_given_and_goes_back_to_it(night):
+    red = await night.join("red")
+    await red.draft("rifles hold\nscouts hold")
+    async with seated(night.link("red")) as player:
+        await player.choose("rifles", "Attack", "foe-1")
+        await player.press("s")
+        await player.sees("Not given yet: rifles attack foe-1.")
+        await player.choose("Go back", "Give this order")
+        assert (await red.now()).desk == wire.Desk(draft="rifles attack foe-1\nscouts hold")
+
+
 async def test_without_colour_the_lit_cells_and_the_cursor_have_shapes(night, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     async with seated(night.link("red")) as player:

@@ -30,6 +30,12 @@ def test_the_legend_explains_what_is_on_the_map_and_nothing_else(page):
     assert "city" not in page
 
 
+def test_a_briefing_that_was_wrapped_in_its_file_reads_as_a_paragraph(capsys):
+    long = "Two columns have reached the river on the same morning, and there is"
+    show(draw_view(replace(VIEW, turn=1, briefing=f"{long}\nno bridge.\nCross it.")))
+    assert capsys.readouterr().out.splitlines()[1:3] == [f"{long} no bridge.", "Cross it."]
+
+
 def test_a_spread_unit_has_the_edge_of_its_square_drawn():
     chart = Chart(replace(VIEW, units=(unit("scouts", "Scouts", "C3", spread=2),), objectives=()))
     rows = ["".join(text for x in range(6) for text, _ in chart.cell(x, y)) for y in (0, 2)]

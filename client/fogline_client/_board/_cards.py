@@ -73,7 +73,7 @@ def briefing(chart: Chart, known: Welcome) -> Text:
     forces = [f"{f.name}: {', '.join(words.labelled(f.figures))}" for f in view.factions if f.figures]
     dice = [f"The seed's hash is {known.about.seed_hash}.", *[talk.CHOSEN_DICE] * known.about.seed_chosen]
     sections = {
-        view.name: [plain(view.briefing.strip())] if view.briefing else [plain(view.ruleset)],
+        view.name: [plain(words.briefing(view) or view.ruleset)],
         "Objectives": [plain(f"• {words.goal(view, objective)}") for objective in view.objectives],
         "Command": [plain(line) for line in forces],
         "The map": chart.legend(),

@@ -282,7 +282,7 @@ class OrdersPane(Vertical):
             self._drop(line)
 
     def seal(self) -> None:
-        sheet = self.sheet
+        sheet, unfinished = self.sheet, self.line if len(self.line) > 1 else ()
 
         async def send() -> None:
             self.post_message(self.Changed())
@@ -290,12 +290,14 @@ class OrdersPane(Vertical):
 
         async def ask_first() -> None:
             await sheet.review()
-            if not sheet.idle or any(line.fault for line in sheet.lines):
+            if not (sheet.idle or unfinished) or any(line.fault for line in sheet.lines):
                 await send()
                 return
             idle = ", ".join(sheet.idle[:_MOST_NAMED]) + ", …" * (len(sheet.idle) > _MOST_NAMED)
-            answers = {"Seal anyway": partial(self._work, send), "Go back": None}
-            self.app.push_screen(Choice(f"Without orders: {idle}.", answers))
+            warnings = [f"Not given yet: {' '.join(unfinished)}."] * bool(unfinished)
+            warnings += [f"Without orders: {idle}."] * bool(idle)
+            answers = {"Seal anyway": partial(self._work, send), "Go back": partial(self.step_to, unfinished)}
+            self.app.push_screen(Choice("\n".join(warnings), answers))
 
         self.list_units()
         self._work(ask_first, "seal")

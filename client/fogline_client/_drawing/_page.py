@@ -35,7 +35,7 @@ def draw_view(view: View) -> RenderableType:
     whose = [words.faction_name(view, view.faction)] if view.faction else []
     parts: list[RenderableType] = [Text(" · ".join([printable(view.name), words.turn_name(view), *whose]), "bold")]
     if view.briefing and view.turn <= 1:
-        parts.append(Text(printable(view.briefing.strip()), "italic"))
+        parts.append(Text(words.briefing(view), "italic"))
     parts += [Text(), _Map(chart), *_forces(chart), *_contacts(chart)]
     if view.objectives:
         parts += [_heading("Objectives"), _indented([words.goal(view, objective) for objective in view.objectives])]

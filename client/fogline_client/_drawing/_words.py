@@ -1,5 +1,6 @@
 """The phrases that the printed view and the terminal board share."""
 
+import re
 from collections.abc import Iterable
 
 from rich.text import Text
@@ -7,6 +8,8 @@ from rich.text import Text
 from fogline_rules.plain import ContactView, Figure, ObjectiveView, Odds, UnitView, View, printable
 
 _QUARTERS = 4
+# The end of a long line that a sentence runs on from, where the scenario's author only ran out of room.
+_WRAPPED = re.compile(r"(?<=.{60})\n(?=[^\W\d_])")
 
 
 def faction_name(view: View, faction: str) -> str:
@@ -16,6 +19,10 @@ def faction_name(view: View, faction: str) -> str:
 def faction_names(view: View, factions: Iterable[str]) -> str:
     *others, last = [faction_name(view, faction) for faction in factions] or ["nobody"]
     return f"{', '.join(others)} and {last}" if others else last
+
+
+def briefing(view: View) -> str:
+    return printable(_WRAPPED.sub(" ", view.briefing.strip()))
 
 
 def turn_name(view: View) -> str:

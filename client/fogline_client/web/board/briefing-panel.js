@@ -6,6 +6,9 @@ import { button, counted, html, Region } from "../parts/dom.js";
 import { attempt, openDialog, section } from "../parts/forms.js";
 import { sideBadge } from "../parts/sides.js";
 
+/** The end of a long line that a sentence runs on from, where the scenario's author only ran out of room. */
+const WRAPPED = /(?<=.{60})\n(?=\p{L})/gu;
+
 /**
  * Save this link's export as a file.
  * @param {Battle} battle
@@ -41,7 +44,7 @@ export class BriefingPanel {
     const { about, you } = battle.known;
     this.#region.show([name, briefing, objectives, map.rows, you.may, battle.ordering], () => [
       html("h2", {}, name),
-      html("p", { class: "prose" }, briefing),
+      html("p", { class: "prose" }, briefing.replace(WRAPPED, " ")),
       last_turn !== null && html("p", {}, `It ends after turn ${last_turn} at the latest.`),
       objectives.length > 0 &&
         section(

@@ -52,6 +52,11 @@ export class Composer {
     return this.steps.some(({ option }) => option?.kind === "order");
   }
 
+  /** Whether the line is whole, and the player has picked a cell or a target for it. */
+  get aimed() {
+    return !!this.last?.next.line && this.last.option?.kind !== "order";
+  }
+
   /** Whether the line ends on a cell that another pick would replace. */
   get revising() {
     return !!this.last?.next.line && !this.last.option && !this.extending;

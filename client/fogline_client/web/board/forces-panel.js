@@ -1,6 +1,6 @@
 /** @import { CheckedLine, Piece } from "../parts/types.js" */
 /** @import { Table } from "./table.js" */
-import { figureList, pieceCard, pieceDetails, pieceHeading, pieceRow, summaryOf } from "../parts/cards.js";
+import { figureList, noteList, pieceCard, pieceDetails, pieceHeading, pieceRow, summaryOf } from "../parts/cards.js";
 import { button, html, Region } from "../parts/dom.js";
 import { input, section } from "../parts/forms.js";
 import { composerPanel, optionRow } from "./composer-panel.js";
@@ -8,6 +8,8 @@ import { Typing } from "./typing.js";
 
 /** With more pieces than this, the list can be searched. */
 const LONG_LIST = 20;
+const SPECTATORS_FOG =
+  "No unit is in sight. A spectator sees only what is secret from nobody, and the whole battle once it is over.";
 
 /** The units by name, each with its order; or the card of the one that is picked, and the order that it is being given. */
 export class ForcesPanel {
@@ -86,6 +88,7 @@ export class ForcesPanel {
       html("header", {}, pieceHeading(piece, side, summaryOf(piece))),
       !composer.aiming && [
         figureList(gauges),
+        noteList(piece),
         html("details", {}, html("summary", {}, "Its card"), html("div", { class: "stack" }, pieceDetails(piece))),
       ],
     );
@@ -116,7 +119,8 @@ export class ForcesPanel {
       );
       return theirs.length + shown.length > 0 && section(battle.sideOf(id).name, figureList(shown), rows);
     });
-    if (!ordering) return [sides, !lookout.pieces.length && html("p", { class: "prompt" }, "No unit is in sight.")];
+    const nothing = you.role === "spectator" && lookout.view.result === null ? SPECTATORS_FOG : "No unit is in sight.";
+    if (!ordering) return [sides, !lookout.pieces.length && html("p", { class: "prompt" }, nothing)];
     return [
       desk?.notices.map((notice) => html("p", { class: "notice prose", role: "status" }, notice)),
       !sheet.lines.length && html("p", { class: "prompt" }, "Pick a unit to give it an order."),

@@ -79,6 +79,7 @@ export class Page {
     if (newMoment) {
       table.select(null);
       table.take(null);
+      table.map.keepUpWith(board.view);
       ringBell();
       const news = status.result || (board.view.report.length && !battle.known.desk?.notices.length);
       const reading = this.tabs.current === this.forces || this.tabs.current === this.report;

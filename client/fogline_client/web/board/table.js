@@ -66,7 +66,16 @@ export class Table {
   selectNextIdle() {
     const { idle } = this.sheet;
     const next = idle[(idle.indexOf(this.#selected ?? "") + 1) % idle.length];
-    if (this.ordering && next) this.select(this.lookout.pieces.find(({ key }) => key === next) ?? null);
+    if (this.ordering && next) this.#moveOn(this.lookout.pieces.find(({ key }) => key === next) ?? null);
+  }
+
+  /**
+   * An order whose route or target is on the map looks given, so going on to another unit gives it.
+   * @param {Piece | null} piece
+   */
+  async #moveOn(piece) {
+    if (piece && piece.key !== this.#selected && this.composer.aimed) await this.composer.give();
+    await this.select(piece);
   }
 
   /** @param {Tool | null} tool */
@@ -140,7 +149,7 @@ export class Table {
     const stack = this.map.piecesAt(cell);
     // A slip of the finger should not throw away half an order.
     if (this.composer.aiming && !stack.some(({ role }) => role === "unit")) return;
-    this.select(stack[stack.findIndex(({ key }) => key === this.#selected) + 1] ?? null);
+    this.#moveOn(stack[stack.findIndex(({ key }) => key === this.#selected) + 1] ?? null);
   }
 
   /** @param {boolean} given */

@@ -108,6 +108,16 @@ export class Camera {
     this.pan(shift(left, right, this.x, this.width), shift(top, bottom, this.y, this.height));
   }
 
+  /**
+   * Whether some cells could all be on the screen at once.
+   * @param {Cell[]} cells
+   * @param {number} size
+   */
+  fits(cells, size = this.size) {
+    const { left, top, right, bottom } = bounds(cells);
+    return (right - left + 1) * size <= this.width - RULER && (bottom - top + 1) * size <= this.height - RULER;
+  }
+
   /** Column letters and row numbers, which stay on the screen as the map moves under them. */
   rulers() {
     const every = [1, 2, 5, 10].find((step) => step * this.size >= 22) ?? 20;

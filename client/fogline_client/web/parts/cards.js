@@ -69,15 +69,13 @@ export function summaryOf(piece) {
  */
 export function pieceDetails(piece, field) {
   const quarters = { label: "Strength, in quarters", value: (piece.strength ?? 0) * 4, most: 4 };
-  return [
-    figureList(piece.role === "contact" ? [quarters, ...piece.figures] : piece.figures, field),
-    piece.notes.length > 0 &&
-      html(
-        "ul",
-        { class: "notes" },
-        piece.notes.map((note) => html("li", {}, note)),
-      ),
-  ];
+  return [figureList(piece.role === "contact" ? [quarters, ...piece.figures] : piece.figures, field), noteList(piece)];
+}
+
+/** @param {Piece} piece */
+export function noteList({ notes }) {
+  const items = notes.map((note) => html("li", {}, note));
+  return items.length > 0 && html("ul", { class: "notes" }, items);
 }
 
 /**

@@ -131,6 +131,15 @@ export class BattleMap {
   }
 
   /**
+   * Pan after an army that has marched off the screen.
+   * @param {View} view
+   */
+  keepUpWith(view) {
+    const cells = this.#front(view);
+    if (cells) this.#camera.reveal(cells);
+  }
+
+  /**
    * Draw the eye to a cell.
    * @param {Cell} cell
    */
@@ -226,8 +235,19 @@ export class BattleMap {
     const own = view.units.flatMap(({ at }) => at ?? []);
     const cells = own.length ? own : view.factions.flatMap(({ zone }) => zone);
     if (!view.faction || !cells[0] || this.#camera.wholeSize >= TOUCHABLE) return this.#camera.showWhole();
-    this.#camera.frame(cells, TOUCHABLE);
+    this.#camera.frame(this.#front(view, TOUCHABLE) ?? cells, TOUCHABLE);
     this.#camera.reveal([cells[0]]);
+  }
+
+  /**
+   * One's own units and the enemies in sight, or failing that the units alone, if they fit on the screen.
+   * @param {View} view
+   * @param {number} [size]
+   */
+  #front(view, size) {
+    const own = view.units.flatMap(({ at }) => at ?? []);
+    const seen = view.contacts.flatMap(({ at, in_sight }) => (in_sight ? at : []));
+    return [[...own, ...seen], own].find((cells) => own.length > 0 && this.#camera.fits(cells, size));
   }
 
   #moved() {
