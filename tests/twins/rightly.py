@@ -12,7 +12,7 @@ SPREADING = ("ambush", "patrol", "recon")
 
 
 def may_tell_apart(faction, before, after, sheet=None):
-    """`before` and `after` each hold the two worlds' positions, around edits or a turn with the faction's `sheet`."""
+    """`before` and `after` each hold the two worlds' positions, around edits or a turn with the side's `sheet`."""
     if any(position.result for position in after) or after[0].playing != after[1].playing:
         return True
     worlds = [_World(faction, *pair, sheet) for pair in zip(before, after, strict=True)]
@@ -30,7 +30,8 @@ class _World:
         self.before, self.after, self.played = before, after, sheet is not None
         # One that spreads and springs in the same turn saw its whole square meanwhile.
         self.spreading = {unit for unit, order, *_ in map(str.split, (sheet or "").splitlines()) if order in SPREADING}
-        self.friends = {id for id, unit in after.units.items() if unit.faction == faction}
+        sides = after.scenario.sides()
+        self.friends = {id for id, unit in after.units.items() if sides[unit.faction] == sides[faction]}
         self.terrain = [position.whole_view().map.rows for position in (before, after)]
         self.paths = {}
         for step in after.whole_view().steps if self.played else ():
@@ -67,7 +68,8 @@ class _World:
             position.units.get(id) for position in (self.before, self.after) if self.played or position is self.after
         ]
         looks = [
-            (u.at, u.status, u.facing, u.spread, u.found_by, u.card.title, u.profile(), _quarters(u)) for u in states
+            (u.faction, u.at, u.status, u.facing, u.spread, u.found_by, u.card.title, u.profile(), _quarters(u))
+            for u in states
         ]
         return looks, self.paths.get(id), states[0].health()[0] - states[-1].health()[0]
 

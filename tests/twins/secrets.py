@@ -4,7 +4,19 @@ import json
 from contextlib import suppress
 
 from fogline_rules.core import Dice, dump_scenario, read_scenario
-from fogline_rules.plain import AddUnit, Paint, Refusal, RemoveUnit, SetFigure, Tell, cell_at, xy
+from fogline_rules.plain import (
+    AddUnit,
+    Defect,
+    GeneralFalls,
+    Paint,
+    Refusal,
+    RemoveUnit,
+    Reveal,
+    SetFigure,
+    Tell,
+    cell_at,
+    xy,
+)
 from tests.twins.rightly import cells_unseen, may_tell_apart
 
 MARKER = "Nightjar"
@@ -24,6 +36,7 @@ class Secrets:
         """What the GM does out of Blue's sight."""
         kept, position = [], self.position
         kinds = (self._add, self._add, self._move, self._remove, self._wound, self._figure, self._figure, self._paint)
+        kinds += (self._upheaval,)
         for draw in self.random.sample(kinds, self.random.randint(1, 4)):
             with suppress(Refusal, IndexError, StopIteration):
                 edit = draw()
@@ -53,7 +66,7 @@ class Secrets:
 
     def _hiding_place(self):
         """Mostly just out of sight, where routes and options come nearest to giving it away."""
-        watchers = [xy(unit.at) for unit in self.position.units.values() if unit.faction == self.blue and unit.at]
+        watchers = [xy(unit.cell) for unit in self.position.side(self.blue).intel.friends]
         columns, rows, random = len(self.rows[0]), len(self.rows), self.random
         x, y = random.choice(watchers or [(0, 0)])
         reach = random.choice((4, 6, 60))
@@ -78,6 +91,12 @@ class Secrets:
 
     def _remove(self):
         return RemoveUnit(self.random.choice(self.units).id, home=self.random.random() < 0.5)
+
+    def _upheaval(self):
+        sides, choice = self.position.scenario.sides(), self.random.choice
+        enemy = choice([faction for faction in sides if sides[faction] != sides[self.blue]])
+        shown = choice(list(self.position.units))
+        return choice((GeneralFalls(self.red), Reveal(shown, self.red), Defect(choice(self.units).id, enemy)))
 
     def _paint(self):
         return Paint((self._hiding_place(),), self.random.choice(self.position.ruleset.terrain).symbol)

@@ -11,7 +11,7 @@ from tests.twins import twins
 
 @pytest.mark.parametrize("ruleset", RULESETS)
 async def test_twins_send_the_same_bytes(ruleset):
-    count = await twins.unplugged(ruleset, range(24), stride=12)
+    count = await twins.unplugged(ruleset, range(24), stride=8)
     assert count["twins"] >= 20 and count["turns"] >= 20
 
 

@@ -6,17 +6,18 @@
 import argparse
 import asyncio
 import gc
+import json
 import sys
 import tempfile
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from random import Random
 
 import fogline_protocol as wire
-from fogline_rules.core import Position, bundled_scenarios
+from fogline_rules.core import Position, bundled_scenarios, dump_scenario, read_scenario
 from fogline_rules.plain import FixedDice, Refusal
 from fogline_server._battle import Battle, Clerk, Terms, begin, log
 from fogline_server._main import site
@@ -30,15 +31,34 @@ TURNS = 3
 # The gallery is late by more than a comparison lasts.
 TERMS = Terms(seed="twins", deadline="3d", gallery_delay=TURNS + 1)
 _TWINS_OF_ONE_BATTLE = 100
+_THIRDS = ("", "ally", "rival", "", "ally")
 
 
 class Leak(AssertionError):
     pass
 
 
+@cache
+def _scenario(name, third):
+    """A bundled scenario, perhaps with some of its first faction's units made that one's `ally` or a `rival`."""
+    if not third:
+        return scenario_named(name)
+    tables = json.loads(dump_scenario(scenario_named(name)))
+    donor = tables["faction"][0]
+    named = {id for table in (*tables["objective"], *tables["seat"]) for id in table["units"]}
+    leaders = [card for card in tables["unit"] if card["faction"] == donor["id"] and not card.get("leader")]
+    leaving = {card["id"] for card in [card for card in leaders[1:] if card["id"] not in named][-2:]}
+    for card in tables["unit"]:
+        if {card["id"], card.get("leader")} & leaving:
+            card["faction"] = "third"
+            card.pop("commander", None)
+    tables["faction"].append(donor | {"id": "third", "name": "Third", "allies": [donor["id"]] * (third == "ally")})
+    return read_scenario(json.dumps(tables).encode(), "three.json")
+
+
 @lru_cache(maxsize=256)
 def _sheets(name, dump, seed):
-    position = Position.restore(scenario_named(name), dump)
+    position = Position.restore(_scenario(*name), dump)
     return {faction: erratic(position.side(faction), seed) for faction in position.playing}
 
 
@@ -46,7 +66,7 @@ def _sheets(name, dump, seed):
 def _logs(name, seed):
     """A battle's log as each of its turns opened."""
     now = StillClock().now()
-    battle, logs = begin(scenario_named(name), TERMS, b"", now), []
+    battle, logs = begin(_scenario(*name), TERMS, b"", now), []
     while not battle.over and len(logs) < 9:
         logs.append(list(battle.log))
         sheets = _sheets(name, battle.main.position.dump(), seed)
@@ -59,9 +79,13 @@ class Pair:
 
     def __init__(self, ruleset, number, worlds, stride=_TWINS_OF_ONE_BATTLE):
         names = [name for name, id in bundled_scenarios().items() if id == ruleset]
-        self.name, self.seed = names[number // stride % len(names)], str(number // stride)
+        battle = number // stride
+        self.name, self.seed = (names[battle % len(names)], _THIRDS[battle % len(_THIRDS)]), str(battle)
         self.label, self.random, self.worlds = f"{ruleset} twin {number}", Random(f"{ruleset} {number}"), worlds
-        self.red, self.blue = self.random.sample([faction.id for faction in scenario_named(self.name).faction], 2)
+        sides = _scenario(*self.name).sides()
+        self.red, self.blue = self.random.choice([(a, b) for a in sides for b in sides if sides[a] != sides[b]])
+        self.friends = [faction for faction in sides if sides[faction] == sides[self.blue]]
+        self.others = [faction for faction in sides if faction not in (self.red, self.blue)]
         self.count = Counter()
 
     async def play(self):
@@ -97,15 +121,17 @@ class Pair:
         for world, source in zip(self.worlds, sources, strict=True):
             await world.open(source, TERMS)
         self.seats = {who.faction: who.id for who in self.worlds[0].battle.cast.values() if who.role == "player"}
-        self.watchers = [self.seats[self.blue], f"follower:{self.blue}", "spectator", "gallery"]
+        self.watchers = [*map(self.seats.get, self.friends), f"follower:{self.blue}", "spectator", "gallery"]
         for world in self.worlds:
-            for holder in ("gm", self.seats[self.red], *self.watchers):
+            for holder in dict.fromkeys(("gm", *self.seats.values(), *self.watchers)):
                 await world.join(holder)
-        if may_tell_apart(self.blue, self._positions(), self._positions()):
+        if self.blue not in self._positions()[0].playing or may_tell_apart(self.blue, *[self._positions()] * 2):
             return False
         if sources[0] is sources[1]:
             edits = Secrets(self._positions()[0], self.red, self.blue, self.random).edits()
-            assert await self.worlds[1].send("gm", wire.MakeEdits(edits=tuple(edits)))
+            hand = self.random.choice((wire.MakeEdits, partial(wire.TurningPoint, title=MARKER)))
+            for request in (hand(edits=tuple(edits)), wire.Undo(), hand(edits=tuple(edits))):
+                assert await self.worlds[1].send("gm", request)
         return True
 
     async def _turn(self):
@@ -124,11 +150,17 @@ class Pair:
         await self.worlds[0].send(red, wire.Seal(moment=moment, sheet=sheets.get(self.red, "")))
         await twin.send(red, wire.Seal(moment=moment, sheet=""))
         await twin.send(red, wire.Seal(moment=moment, sheet=secret))
+        for faction in self.others:
+            for world, position in zip(self.worlds, before, strict=True):
+                sheet = position.side(faction).legal_part(sheets.get(faction, ""))
+                await world.send(self.seats[faction], wire.Seal(moment=moment, sheet=sheet))
         await self._pry(sheets[self.blue], before)
         await self._both(self.seats[self.blue], wire.Seal(moment=moment, sheet=sheets[self.blue]))
         assert [world.battle.trouble for world in self.worlds] == [None, None], self.label
         assert {position.turn for position in self._positions()} == {moment.turn + 1}, self.label
-        return not may_tell_apart(self.blue, before, self._positions(), sheets[self.blue])
+        ours = "\n".join(sheets[faction] for faction in self.friends if sheets.get(faction))
+        after = self._positions()
+        return self.blue in after[0].playing and not may_tell_apart(self.blue, before, after, ours)
 
     def _random_line(self, side, unit):
         """By preference, one that hides it better still."""
