@@ -35,19 +35,20 @@ def fire(turn: SwarmTurn, lines: Iterable[SwarmLine]) -> set[str]:
     """Carry out these lines' fire, and return the ids of the formations that must roll morale."""
     in_sight = cache(partial(_enemies_in_sight, turn))
     taken: defaultdict[str, list[_Volley]] = defaultdict(list)
-    for line in lines:
-        firer = turn.units[line.unit_id]
-        if line.has("target"):
-            target = _named_target(turn, firer, line)
-        else:
-            cell = nearest_target(turn.field, firer.cell, firer.armed(), in_sight(firer.faction), firer.diagonal)
-            target = turn.holder(cell) if cell else None
-            if target is None:
-                turn.tell(firer, "has no target in sight and range.")
-        if target is not None:
-            volley = _roll(turn, firer, target)
-            turn.report(volley.told_to, firer, target)
-            taken[target.id].append(volley)
+    with turn.at_once():
+        for line in lines:
+            firer = turn.units[line.unit_id]
+            if line.has("target"):
+                target = _named_target(turn, firer, line)
+            else:
+                cell = nearest_target(turn.field, firer.cell, firer.armed(), in_sight(firer.faction), firer.diagonal)
+                target = turn.holder(cell) if cell else None
+                if target is None:
+                    turn.tell(firer, "has no target in sight and range.")
+            if target is not None:
+                volley = _roll(turn, firer, target)
+                turn.report(volley.told_to, firer, target)
+                taken[target.id].append(volley)
     turn.phase("Losses")
     targets = [unit for unit in turn.units.values() if unit.id in taken]
     shaken = {target.id for target in targets if _take_losses(turn, target, taken[target.id])}
