@@ -49,20 +49,24 @@ class Manoeuvre:
         for unit in arrived:
             unit.dug_in = 0
         watchful = [unit for unit in self._spread if unit.stance in ("patrol", "ambush")]
-        self._spring((unit, victim_among(self._fray, unit, arrived)) for unit in watchful)
+        sprung = self._spring((unit, victim_among(self._fray, unit, arrived)) for unit in watchful)
         self._meet(arrived)
         strangers = cache(self._strangers)
         for move in self._cautious:
             if self._fray.of(move.unit).cautious and not move.halted:
-                self._be_cautious(move, strangers(move.unit.faction))
+                # One that has yet to step heeds only newcomers, or it would act on a step taken out of its sight.
+                heeded = -1 if move.entered else self._turn.grid.mask([unit.cell for unit in arrived + sprung])
+                self._be_cautious(move, strangers(move.unit.faction) & heeded)
         self._note_trespassers()
 
-    def _spring(self, victims: Iterable[tuple[Unit, Unit | None]]) -> None:
-        sprung = [(victim, unit) for unit, victim in victims if victim and spring(self._fray, unit, victim)]
+    def _spring(self, victims: Iterable[tuple[Unit, Unit | None]]) -> list[Unit]:
+        caught = [(victim, unit) for unit, victim in victims if victim and spring(self._fray, unit, victim)]
+        sprung = [unit for _, unit in caught]
         if sprung:
-            self._halt(sprung, "it was sprung on")
+            self._halt(caught, "it was sprung on")
             self._turn.look(afresh=False)
-            self._meet([unit for _, unit in sprung])
+            self._meet(sprung)
+        return sprung
 
     def _meet(self, arrived: list[Unit]) -> None:
         fray = self._fray
