@@ -139,6 +139,8 @@ async def test_a_phone_follows_the_army_and_shows_names_and_briefing_whole(visit
         await play(red, blue, sheets=["rifles advance N2"])
         await expect(board.counter("rifles")).to_have_attribute("data-at", "N2")
         await expect(board.counter("rifles")).to_be_in_viewport(ratio=0.9)
+        await gm.ask(wire.End())
+        await expect(board.page.locator(".timeline select")).to_be_in_viewport(ratio=1)
 
 
 async def test_orders_can_be_given_typed_and_sealed_by_keys_alone(visit, tmp_path):
@@ -267,4 +269,5 @@ async def test_watchers_get_the_same_board_with_their_own_view_and_no_controls(v
             await board.pick("I6")
             await expect(board.panel.locator(".card")).to_contain_text("Blue")
             await board.tab("Chat")
+            await expect(board.panel).to_contain_text("no chat that this link may read")
             await expect(board.page.locator("input:visible, .seal-bar:visible, .option")).to_have_count(0)

@@ -110,7 +110,9 @@ async def test_a_seat_goes_to_a_substitute_and_back(gm, night, fogline):
     new = (await gm("seat red substitute Cy Twombly --json")).json["link"]
     assert (await fogline("view", link=old)).status == 1
     assert (await night.join(new)).known.you.name == "Cy Twombly"
-    assert night.link("blue") in (await gm("links")).out
+    links = (await gm("links")).out
+    assert night.link("blue") in links
+    assert f"(follower, blue)\n  {night.link('follower:blue')}" in links
     assert (await gm("seat red give-back")).out.count(night.link("red")) == 1
     assert (await gm("gallery 2 --json")).json["console"]["gallery_delay"] == 2
 

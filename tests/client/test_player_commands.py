@@ -151,6 +151,7 @@ async def test_what_is_said_to_a_side_is_read_only_by_that_side(night, fogline):
     await fogline("say", "--to", "side", "Left flank", link=night.link("red"))
     assert "Left flank" in (await fogline("say", link=night.link("red"))).out
     assert (await fogline("say", link=night.link("blue"))).out.endswith(": Good evening\n")
+    assert "no chat that this link may read" in (await fogline("say", link=night.link("spectator"))).out
     assert "not UTF-8" in (await fogline("say", "caf\udce9", link=night.link("red"))).err
 
 

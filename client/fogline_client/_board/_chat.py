@@ -56,7 +56,7 @@ class ChatPane(Vertical):
         texts = [plain(talk.chat_line(line)) for line in self._lines.values()]
         for text, line in zip(texts, self._lines.values(), strict=True):
             text.stylize("bold yellow" if line.from_gm else "bold", 0, len(line.name))
-        self._text.update(Text("\n").join(texts) if texts else Text("Nobody has said anything.", "dim"))
+        self._text.update(Text("\n").join(texts) if texts else Text(talk.silence(self._client.known), "dim"))
 
     def action_next_audience(self) -> None:
         self._audience += 1

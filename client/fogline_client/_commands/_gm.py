@@ -117,7 +117,7 @@ async def seat(
 async def links(client: Client) -> Reply:
     """Print the battle's links."""
     invitations = (await client.ask(AskInvitations())).invitations
-    lines = [f"{invitation.name} ({invitation.role})\n  {invitation.link}" for invitation in invitations]
+    lines = [f"{i.name} ({', '.join(filter(None, (i.role, i.faction)))})\n  {i.link}" for i in invitations]
     return Reply("\n".join(lines), {"invitations": invitations})
 
 

@@ -130,7 +130,7 @@ async def say(
     """Say something in the chat, or read it."""
     if not text:
         page = await client.ask(ReadChat())
-        return Reply("\n".join(map(talk.chat_line, page.lines)) or "Nobody has said anything.", {"lines": page.lines})
+        return Reply("\n".join(map(talk.chat_line, page.lines)) or talk.silence(client.known), {"lines": page.lines})
     await client.ask(Say(text=" ".join(text), to=to, party=party))
     return Reply("Said.", {"said": " ".join(text), "to": to})
 

@@ -11,6 +11,10 @@ _HOLDS = {
 CHOSEN_DICE = "The host chose the dice's seed, so rolls could be foreseen."
 
 
+def silence(known: Welcome) -> str:
+    return "Nobody has said anything." if "say" in known.you.may else "There is no chat that this link may read."
+
+
 def duration(seconds: float) -> str:
     minutes, second = divmod(round(seconds), 60)
     hours, minute = divmod(minutes, 60)

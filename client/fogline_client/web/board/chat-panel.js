@@ -52,9 +52,10 @@ export class ChatPanel {
     const atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
     const first = this.#lines[0]?.n ?? 1;
     this.unread = 0;
+    const silence = battle.may("say") ? "Nobody has spoken yet." : "There is no chat that this link may read.";
     this.#log.show([first, this.#lines.length], () => [
       first > 1 && button("Earlier lines", () => this.#read(first)),
-      !this.#lines.length && html("p", { class: "prompt" }, "Nobody has spoken yet."),
+      !this.#lines.length && html("p", { class: "prompt" }, silence),
       this.#lines.map((line) => this.#line(line)),
     ]);
     if (atEnd) log.scrollTop = log.scrollHeight;

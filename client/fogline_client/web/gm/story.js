@@ -48,10 +48,9 @@ function askOutcome({ server }, { a, b, scene, proposed }) {
     const edits = proposed ?? (scene === null ? [] : (await server.ask("proposal")).edits);
     const first = view.units.filter(({ id }) => id === a || id === b);
     const list = new EditList({ ...view, units: [...new Set([...first, ...view.units])] }, edits);
-    const note =
-      scene === null
-        ? "Enter what came of it, if anything."
-        : "The fight proposes these changes. Accept them, or change them first.";
+    const note = edits.length
+      ? "The fight proposes these changes. Accept them, or change them first."
+      : "Enter what came of it, if anything.";
     const act = () => server.write("settle-flash-point", { edits: list.read() });
     openDialog("Settle the flash point", [html("p", {}, note), list.element], { label: "Settle", act });
   });
