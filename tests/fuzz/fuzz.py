@@ -1,4 +1,4 @@
-"""The long form: `python -m tests.fuzz.fuzz [TARGET…] [--seconds N]`, with atheris, one target at a time.
+"""The long form: `python -m tests.fuzz.fuzz [TARGET…] [--seconds N]`, with atheris, a target on each core.
 
 Each kind of find is saved once, under `.fuzz/TARGET/`, and the run goes on. So is an input that hangs or eats the
 memory, which ends its target's run.
@@ -6,9 +6,12 @@ memory, which ends its target's run.
 
 import argparse
 import logging
+import os
 import subprocess
 import sys
 import traceback
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -74,5 +77,6 @@ if __name__ == "__main__":
         _fuzz(arguments.targets[0], arguments.seconds)
     from tests.fuzz.targets import TARGETS
 
-    clean = [_run(name, arguments.seconds) for name in arguments.targets or TARGETS]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        clean = list(pool.map(partial(_run, seconds=arguments.seconds), arguments.targets or TARGETS))
     sys.exit(not all(clean))

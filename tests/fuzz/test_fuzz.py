@@ -6,8 +6,8 @@ from random import Random
 import pytest
 
 from fogline_protocol import parse_link
-from fogline_rules.core import Formula, outcomes
-from fogline_rules.plain import Refusal
+from fogline_rules.core import Dice, Formula, Position, load_scenario, outcomes
+from fogline_rules.plain import AddUnit, Refusal
 from fogline_server._main import run
 from tests.fuzz.mutations import mutated
 from tests.fuzz.targets import TARGETS, summed
@@ -36,6 +36,7 @@ def test_a_mutated_input_gives_a_value_or_a_refusal(name):
             b'"bows":{"id":"bows","faction":"-"',
         ),
         (["replay", "--as", "red"], b'"objective":[]', b'"objective":[{"faction":"nobody","kind":"hold"}]'),
+        (["replay"], b'"by":"gm","turn":2,', b'"by":"gm","turn":%d,' % 2**53),
         (["losses"], b'"quarters":4', b'"quarters":%d' % 10**30),
     ],
 )
@@ -46,6 +47,13 @@ def test_a_record_forged_with_good_sums_is_refused_in_a_sentence(tmp_path, monke
     (tmp_path / "forged.fogline").write_bytes(summed(items.replace(sound, forged)))
     assert run([*command, "forged.fogline"]) == 1
     assert "forged.fogline" in capsys.readouterr().err
+
+
+def test_a_unit_with_a_number_for_a_key_is_refused():
+    position = Position.open(load_scenario("relay-station"), Dice(b""))
+    unit = {"id": "more", "faction": "red", "template": "trooper", "reserve": True}
+    with pytest.raises(Refusal, match="`7` is not a key"):
+        position.edit([AddUnit(unit | {"weapon": {7: 1}})], Dice(b""))
 
 
 def test_a_link_whose_address_could_steer_a_terminal_is_refused():

@@ -107,7 +107,7 @@ async def test_sockets_that_never_speak_never_join_or_never_stop_are_dropped_whi
 def endless(monkeypatch):
     """Work on a sheet that says `endless` goes on until `ends` is set."""
     begun, ends = threading.Event(), threading.Event()
-    for name in ("options", "odds", "check"):
+    for name in ("options", "odds", "faults"):
 
         def slow(side, sheet, *rest, usual=getattr(Side, name)):  # noqa: B008
             if "endless" in sheet:

@@ -9,7 +9,7 @@ import pytest
 from fogline_rules.core import Dice, Position, bundled_scenarios, load_scenario, play_out, read_scenario
 from fogline_rules.ground_wars import RULESET
 from fogline_rules.ground_wars._cards import Endeavour, Trait
-from fogline_rules.plain import FixedDice, Lose, Refusal, RemoveUnit, Reveal, SetFigure
+from fogline_rules.plain import Defect, FixedDice, Lose, Refusal, RemoveUnit, Reveal, SetFigure
 from tests.cases.cases import SUITES, scenario_of
 
 SCENARIOS = [name for name, ruleset in bundled_scenarios().items() if ruleset == RULESET.id]
@@ -233,6 +233,11 @@ def test_the_outcome_costs_strength_and_morale_and_gives_the_winner_a_die_for_on
     first = after(position.edit(edits, FIVES), {"blue": "x attack C3; y attack C3"})
     assert (first.units["x"].strength, first.units["y"].strength) == (940 - 25, 1000 - 20)
     assert after(first, {"red": "a attack D3"}).units["x"].strength == 940 - 25 - 20
+
+
+def test_a_winner_that_defects_loses_the_upper_hand_since_its_label_would_name_another():
+    edited = engagement().edit([SetFigure("a", "upper_hand", "foe-1"), Defect("a", "blue")], FIVES)
+    assert edited.units["a"].upper_hand == ""
 
 
 def test_a_drawn_flash_point_with_nobody_down_changes_nothing():

@@ -15,7 +15,7 @@ from msgspec import Raw, Struct
 
 from fogline_protocol import About, ChatLine, Past, Said
 from fogline_rules.plain import Refusal
-from fogline_server._battle._entries import LOG_VERSION, Entry, decode_entry, encode_entry
+from fogline_server._battle._entries import LOG_VERSION, Entry, Outcome, decode_entry, encode_entry
 from fogline_server._battle._sight import knowledge
 from fogline_server._battle._state import Battle
 
@@ -108,6 +108,9 @@ def read_record(data: bytes, file_name: str) -> Record:
         )
     with _reading(file_name, 2):
         battle = Battle(record.entries[:1])
+    for number, entry in enumerate(record.entries, 2):
+        if isinstance(entry, Outcome) and not 0 <= entry.turn < number:
+            raise Refusal(f"{file_name}, line {number}: the battle cannot have reached that turn. Export it again.")
     for number, entry in enumerate(record.entries[1:], 3):
         with _reading(file_name, number):
             battle.apply(entry)

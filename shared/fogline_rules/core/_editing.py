@@ -223,6 +223,7 @@ def _defect(turn: Turn, edit: Defect) -> None:
     for each in (unit, *turn.cargo(unit)):
         turn.tell(each, "goes over to another faction.")
         each.faction, each.card, each.found_by = faction.id, replace(each.card, faction=faction.id), ()
+        each.forget_labels()
         turn._enlist(each)
         turn.tell(each, "comes over to this faction.")
         _settle(turn, each)

@@ -99,6 +99,9 @@ class Unit(Struct, kw_only=True):
     def icon(self) -> str:
         return self.profile().icon
 
+    def forget_labels(self) -> None:
+        """It has changed sides, where a label that it holds would name somebody else."""
+
     def script_state(self) -> dict[str, object]:
         """The ruleset's own keys of a unit in `fogline resolve --json`."""
         return {}

@@ -206,7 +206,8 @@ def _pairs(shapes: tuple[Any, ...], table: dict[str, object], faults: Faults, pa
 def _table(value: object) -> dict[str, object]:
     if not isinstance(value, dict):
         raise Refusal(f"It takes a table of keys and values, and has {shown(value)}.")
-    return value
+    # msgpack, unlike a file, can have a number for a key.
+    return {str(key): item for key, item in value.items()}
 
 
 def _struct(shape: type[Struct], table: dict[str, object], faults: Faults, path: Path) -> Struct:

@@ -109,7 +109,8 @@ def summary(scenario: Scenario) -> Iterator[str]:
         limits = (f" of {size.strength:,}", f" of {size.most_units(faction)}") if size else ("", "")
         yield (
             f"{faction.title}{f' ({faction.role})' if faction.role else ''}: {strength:,}{limits[0]} Strength, "
-            f"{len(cards)}{limits[1]} units, Unified Strength {unified:,.0f}, a pool of {faction.pool_limit}."
+            f"{len(cards)}{limits[1]} unit{'s' * bool(len(cards) != 1 or limits[1])}, "
+            f"Unified Strength {unified:,.0f}, a pool of {faction.pool_limit}."
         )
     if endeavour:
         terms = ENDEAVOURS[endeavour]

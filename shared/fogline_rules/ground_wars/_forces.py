@@ -97,6 +97,9 @@ class Unit(core.Unit, kw_only=True):
             notes.append(f"has the upper hand over {self.upper_hand}")
         return (*notes, *self.card.traits)
 
+    def forget_labels(self) -> None:
+        self.upper_hand = ""
+
     def script_state(self) -> dict[str, object]:
         spread = self.spread is not None
         return {"strength": self.strength, "morale": self.morale, "dug_in": self.dug_in, "spread": spread}

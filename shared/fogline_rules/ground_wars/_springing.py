@@ -126,6 +126,6 @@ def _report_placing(fray: Fray, unit: Unit, sides: set[str]) -> None:
 
     def wording(eye: Eye) -> str | None:
         told = eye.sees(unit) and (eye.owns(unit) or fray.turn.side(eye.faction) in sides)
-        return f"{eye.name(unit)}: was found, and is placed at {unit.at}." if told else None
+        return f"{eye.name(unit)}: is found, and placed at {unit.at}." if told else None
 
     fray.turn.report(wording, unit)
