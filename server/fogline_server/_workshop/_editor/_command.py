@@ -41,7 +41,8 @@ def edit(
                 threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
             await asyncio.Event().wait()
 
-    # Closing the terminal must rescue the work as Ctrl+C does.
+    # Closing the terminal must rescue the work as Ctrl+C does. A shell's background job starts out deaf to that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), lambda *_: signal.raise_signal(signal.SIGINT))
