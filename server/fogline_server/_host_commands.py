@@ -16,7 +16,7 @@ from fogline_server._invitations import Listing, print_listings
 from fogline_server._logs import logging_to_stderr, news
 from fogline_server._main import site
 from fogline_server._output import AsJson
-from fogline_server._process import run_until_stopped
+from fogline_server._process import collect_less_often, run_until_stopped
 from fogline_server._reach import tls_context, who_can_reach
 from fogline_server._room import Room
 from fogline_server._serving import serving
@@ -85,6 +85,7 @@ def host(
                 rooms = dict.fromkeys([*named, *running.rooms.values()])
                 listings = [await _listing(room, no_links) for room in rooms]
                 print_listings(listings, None if no_links else running.admin_link, as_json=as_json, qr=qr)
+            collect_less_often()
             await running.until_lost()
 
     with logging_to_stderr(as_json=json_logs):
