@@ -72,7 +72,8 @@ async def test_odds_show_before_an_attack_and_the_report_points_at_the_fight(vis
         await board.pick("H6")
         await board.choose("attack")
         loss = (await red.ask(wire.AskOdds(line="rifles attack foe-1"))).odds.losses[0]
-        await expect(board.panel.locator(".option")).to_contain_text(f"{loss.what}: {loss.least}–{loss.most}")
+        target = board.panel.locator('button[data-key="foe-1"]')
+        await expect(target).to_contain_text(f"{loss.what}: {loss.least}–{loss.most}")
         await board.pick("I6")
         await expect(board.page.get_by_role("group", name="Odds")).to_contain_text(loss.what)
         assert (await red.now()).desk.draft == ""
