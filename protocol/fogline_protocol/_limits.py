@@ -23,3 +23,4 @@ class Limits(Struct, frozen=True, kw_only=True):
     units: int = 1000
     factions: int = 16
     file_bytes: int = 2 * 2**20
+    dice: int = 100

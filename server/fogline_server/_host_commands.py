@@ -91,7 +91,7 @@ def host(
     with logging_to_stderr(as_json=json_logs):
         try:
             limits = option.limits_from(limit or ())
-            with allowing(Sizes(limits.map_side, limits.units, limits.factions, limits.file_bytes)):
+            with allowing(Sizes(*(getattr(limits, name) for name in Sizes._fields))):
                 run_until_stopped(serve(limits))
         except Refusal as refusal:
             news.error(str(refusal))

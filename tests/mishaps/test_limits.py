@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import fogline_protocol as wire
-from fogline_rules.plain import cell_at
+from fogline_rules.plain import SetFigure, cell_at
 from fogline_server._battle import read_record
 from fogline_server._records._verifying import verify
 from tests.fuzz.targets import TARGETS, summed
@@ -48,6 +48,8 @@ def past_the_limits():
     typos = "\n".join(f"compnay-{number} hold" for number in range(2000))
     scenarios = [
         (host_of(2, side=201), "limit is 200 × 200"),
+        (host_of(2, attack="101d10"), "limit for one roll is 100"),
+        (host_of(2, name="n" * 81), "limit for a name is 80"),
         (host_of(2, side=10**9), "limit is 200 × 200"),
         (duel_with(map={"rows": ["."] * 201}), "limit is 200 × 200"),
         (host_of(1001), "limit is 1,000"),
@@ -144,6 +146,21 @@ async def test_a_host_raises_a_scenarios_limits_and_the_record_verifies_without_
         await gm.ask(wire.Resolve())
         assert verify(read_record((await gm.export()).encode(), "export"), "export").turns == 1
         gm.cut()
+
+
+async def test_a_host_raises_the_dice_and_names_of_a_scenario_but_not_those_of_an_edit(tmp_path):
+    giant = {"attack": "150d10", "name": "n" * 90}
+    (tmp_path / "giants.json").write_bytes(scenario_of({"giant": ("red", "B2", giant), "prey": ("blue", "B3", {})}))
+    with HostProcess(tmp_path, "giants.json", "--limit=dice=150", "--limit=name-characters=90") as host:
+        gm, red = [await Caller.join(link) for link in (host.links["gm"], host.links["factions"]["red"])]
+        for key, value in giant.items():
+            with pytest.raises(wire.Refused, match=r"the limit for (one roll is 100|a name is 80)"):
+                await gm.ask(wire.MakeEdits(edits=(SetFigure("prey", key, value),)))
+        await red.seal("giant attack foe-1")
+        await gm.ask(wire.Resolve())
+        assert any("150d10" in line.text for line in (await red.now()).board.view.report)
+        assert verify(read_record((await gm.export()).encode(), "export"), "export").turns == 1
+        gm.cut(), red.cut()
 
 
 def test_a_script_and_a_roster_at_their_limits_are_read(tmp_path):

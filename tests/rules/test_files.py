@@ -9,6 +9,7 @@ import pytest
 from fogline_rules.core import Dice, Position, bundled_scenarios, dump_scenario, read_scenario, run_script
 from fogline_rules.core._registry import bundled_files
 from fogline_rules.plain import Refusal
+from tests.hosts import scenario_of
 
 CLEAN = '''\
 format = 1
@@ -198,6 +199,11 @@ def test_a_fault_in_an_inline_table_has_its_own_line():
 def test_a_file_that_is_no_scenario_is_refused(data, cause):
     with pytest.raises(Refusal, match=cause):
         read_scenario(data, "file")
+
+
+def test_a_scenario_with_an_empty_name_is_refused():
+    with pytest.raises(Refusal, match="`name` is empty"):
+        read_scenario(scenario_of({"a": ("red", "A1", {}), "b": ("blue", "C3", {})}, name=" "), "file")
 
 
 def checked(sheet):

@@ -17,6 +17,8 @@ from fogline_rules.plain import Cell, Layer, Refusal, did_you_mean
 def check_scenario(scenario: Scenario, ruleset: Ruleset, faults: Faults) -> None:
     # A table that could not be read is missing here, and its absence is no second fault.
     whole = not faults
+    if not scenario.name:
+        faults.add(scenario, "name", "The scenario's `name` is empty. A host finds the battle again by it.")
     field = _check_map(scenario, ruleset, faults)
     _check_ids(scenario.faction, "faction", faults)
     _check_ids(scenario.unit, "unit", faults)

@@ -8,9 +8,9 @@ from functools import lru_cache
 from itertools import count as counting
 from typing import NamedTuple
 
+from fogline_rules.core._limits import LARGEST_ROLL
 from fogline_rules.plain import FixedDice, Refusal, Roll
 
-MOST_DICE = 100
 _MOST_SIDES = 1000
 _FORMULA = re.compile(r"([0-9]{0,9})d([0-9]{1,9})([+-][0-9]{1,6})?")
 _WORDS = struct.Struct(">8I")
@@ -39,14 +39,14 @@ class Formula(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def formula(text: str) -> Formula:
+def formula(text: str, most_dice: int = LARGEST_ROLL) -> Formula:
     """Read dice as people write them: `3d10+7`, `3D10 + 7`, `d6`."""
     match = _FORMULA.fullmatch(re.sub(r"\s", "", re.sub("[−–—]", "-", text.lower())))
     if not match:
         raise Refusal(f"`{text}` is not a roll of dice. Write one like `3d10+7`.")
     dice, sides = int(match[1] or 1), int(match[2])
-    if dice > MOST_DICE:
-        raise Refusal(f"`{text}` has {dice} dice, and the limit for one roll is {MOST_DICE}.")
+    if dice > most_dice:
+        raise Refusal(f"`{text}` has {dice} dice, and the limit for one roll is {most_dice:,}.")
     if not 2 <= sides <= _MOST_SIDES:
         raise Refusal(f"`{text}` has a die of {sides} sides. A die has from 2 to {_MOST_SIDES}.")
     return Formula(dice, sides, int(match[3] or 0))

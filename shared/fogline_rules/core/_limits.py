@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 LAST_COLUMN = 26 * 27
 """No column past ZZ has a name."""
+LARGEST_ROLL = 1000
+"""Every face is stored and reported."""
 _LARGEST_READ = 2**30
 
 
@@ -15,6 +17,8 @@ class Sizes(NamedTuple):
     units: int = 1000
     factions: int = 16
     file_bytes: int = 2 * 2**20
+    dice: int = 100
+    name_characters: int = 80
 
 
 USUAL = Sizes()
@@ -28,8 +32,12 @@ def sizes() -> Sizes:
 @contextmanager
 def allowing(largest: Sizes) -> Iterator[None]:
     """Read scenarios up to these sizes, in this block and in the tasks that it starts."""
-    possible = min(largest.map_side, LAST_COLUMN), min(largest.file_bytes, _LARGEST_READ)
-    before = _in_force.set(largest._replace(map_side=possible[0], file_bytes=possible[1]))
+    possible = largest._replace(
+        map_side=min(largest.map_side, LAST_COLUMN),
+        file_bytes=min(largest.file_bytes, _LARGEST_READ),
+        dice=min(largest.dice, LARGEST_ROLL),
+    )
+    before = _in_force.set(possible)
     try:
         yield
     finally:

@@ -13,6 +13,7 @@ from fogline_rules.core._dice import Dice
 from fogline_rules.core._editing import apply_edit, enlist, faction_named, unit_named
 from fogline_rules.core._files import read_tables
 from fogline_rules.core._intel import intel_of
+from fogline_rules.core._limits import USUAL, allowing
 from fogline_rules.core._reading import scenario_from
 from fogline_rules.core._registry import find_ruleset
 from fogline_rules.core._ruleset import Ruleset, SceneEnd
@@ -201,8 +202,10 @@ class Position:
         """Make all of the GM's edits, or refuse them all. No edit ends the battle: the next turn's end does."""
         turn = self._begin(dice)
         turn.phase("The GM")
-        for edit in edits:
-            apply_edit(turn, edit)
+        # An edit is read again whenever its record is verified, where no limit may have been raised.
+        with allowing(USUAL):
+            for edit in edits:
+                apply_edit(turn, edit)
         turn.look()
         turn._report_contacts()
         return Position(self._setting, turn._state(self.turn, None))

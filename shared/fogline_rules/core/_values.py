@@ -12,9 +12,9 @@ from msgspec import Meta
 
 from fogline_rules.core._dice import formula
 from fogline_rules.core._grid import corners
+from fogline_rules.core._limits import sizes
 from fogline_rules.plain import Cell, Refusal, has_controls, parse_cell
 
-_LONGEST_NAME = 80
 _LARGEST_NUMBER = 10**18
 DASHES = dict.fromkeys(map(ord, "‐‑‒–—−"), "-")
 _ID = re.compile(r"\w[\w-]*")
@@ -100,8 +100,8 @@ def read_text(value: object) -> str:
 
 
 def _read_name(text: str) -> str:
-    if len(text) > _LONGEST_NAME:
-        raise Refusal(f"{shown(text)} has {len(text)} characters, and the limit for a name is {_LONGEST_NAME}.")
+    if len(text) > (most := sizes().name_characters):
+        raise Refusal(f"{shown(text)} has {len(text)} characters, and the limit for a name is {most}.")
     return " ".join(text.split())
 
 
@@ -139,7 +139,7 @@ Id = Annotated[str, ReadWith(read_id)]
 Name = Annotated[str, ReadWith(_read_name)]
 CellName = Annotated[Cell, ReadWith(read_cell)]
 Area = Annotated[str, ReadWith(_read_area)]
-DiceText = Annotated[str, ReadWith(lambda text: str(formula(text)))]
+DiceText = Annotated[str, ReadWith(lambda text: str(formula(text, sizes().dice)))]
 Lines = Annotated[str, ReadWith(str, takes_lines=True)]
 Drawing = Annotated[str, ReadWith(_read_drawing, takes_lines=True)]
 Count = Annotated[int, Meta(ge=0, le=1_000_000_000)]

@@ -46,7 +46,7 @@ class Strike:
 
 @lru_cache(maxsize=1024)
 def changed(roll: Formula, dice: int, bonus: int = 0) -> Formula:
-    return Formula(min(max(0, roll.dice + dice), _MOST_DICE), roll.sides, roll.bonus + bonus)
+    return Formula(min(max(0, roll.dice + dice), max(roll.dice, _MOST_DICE)), roll.sides, roll.bonus + bonus)
 
 
 def less(defence: int, cover: int) -> str:
