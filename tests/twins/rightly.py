@@ -33,10 +33,13 @@ class _World:
         sides = after.scenario.sides()
         self.friends = {id for id, unit in after.units.items() if sides[unit.faction] == sides[faction]}
         self.terrain = [position.whole_view().map.rows for position in (before, after)]
-        self.paths = {}
+        # A side can time an enemy by its own steps, so the same path taken later looks different.
+        self.paths, self.times, own_steps = {}, {}, 0
         for step in after.whole_view().steps if self.played else ():
+            own_steps += any(move.who in self.friends for move in step)
             for move in step:
                 self.paths.setdefault(move.who, []).append(move.to)
+                self.times.setdefault(move.who, []).append(own_steps)
 
     def own(self):
         return {id: (self.after.units[id], self.paths.get(id)) for id in self.friends}
@@ -71,7 +74,7 @@ class _World:
             (u.faction, u.at, u.status, u.facing, u.spread, u.found_by, u.card.title, u.profile(), _quarters(u))
             for u in states
         ]
-        return looks, self.paths.get(id), states[0].health()[0] - states[-1].health()[0]
+        return looks, self.paths.get(id), self.times.get(id), states[0].health()[0] - states[-1].health()[0]
 
     def _lay_hidden(self, id):
         states = [position.units.get(id) for position in (self.before, self.after)]

@@ -21,6 +21,11 @@ async def test_twins_on_real_servers_send_the_same_bytes(ruleset, tmp_path):
     assert count["twins"] >= 3 and count["turns"] >= 2
 
 
+async def test_an_enemy_that_is_held_up_out_of_sight_is_rightly_seen_to_arrive_late():
+    count = await twins.unplugged("swarm-wars", [1144])
+    assert (count["twins"], count["turns"]) == (1, 0)
+
+
 def exact_strength(patch):
     patch.setattr(_fog, "quarters", lambda unit: unit.health()[0])
 
