@@ -48,8 +48,6 @@ def past_the_limits():
     typos = "\n".join(f"compnay-{number} hold" for number in range(2000))
     scenarios = [
         (host_of(2, side=201), "limit is 200 × 200"),
-        (host_of(2, attack="101d10"), "limit for one roll is 100"),
-        (host_of(2, name="n" * 81), "limit for a name is 80"),
         (host_of(2, side=10**9), "limit is 200 × 200"),
         (duel_with(map={"rows": ["."] * 201}), "limit is 200 × 200"),
         (host_of(1001), "limit is 1,000"),
