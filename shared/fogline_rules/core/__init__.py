@@ -21,7 +21,7 @@ from fogline_rules.core._reading import (
     restore_scenario,
 )
 from fogline_rules.core._registry import bundled_scenarios, find_ruleset, rulesets
-from fogline_rules.core._report import Eye
+from fogline_rules.core._report import Blow, Eye
 from fogline_rules.core._routes import Gait, Route, Router, within
 from fogline_rules.core._rulebook import rulebook
 from fogline_rules.core._ruleset import Duellist, Endeavour, Ruleset, SceneEnd
@@ -37,6 +37,7 @@ from fogline_rules.core._values import Area, CellName, Count, DiceText, Distance
 __all__ = [
     "Aim",
     "Area",
+    "Blow",
     "Card",
     "CellName",
     "Choice",

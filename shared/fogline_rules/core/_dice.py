@@ -1,11 +1,10 @@
 """Dice. Each roll is a keyed function of the seed and of what is rolled, so no roll moves any other."""
 
-import hmac
 import re
 import struct
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import count as counting
+from hashlib import sha256
 from typing import NamedTuple
 
 from fogline_rules.core._limits import LARGEST_ROLL
@@ -14,6 +13,8 @@ from fogline_rules.plain import FixedDice, Refusal, Roll
 _MOST_SIDES = 1000
 _FORMULA = re.compile(r"([0-9]{0,9})d([0-9]{1,9})([+-][0-9]{1,6})?")
 _WORDS = struct.Struct(">8I")
+_BLOCK = 64
+_INNER_PAD, _OUTER_PAD = (bytes(byte ^ pad for byte in range(256)) for pad in (0x36, 0x5C))
 
 
 class Formula(NamedTuple):
@@ -32,10 +33,15 @@ class Formula(NamedTuple):
 
     def working(self, faces: tuple[int, ...]) -> str:
         """A roll with its arithmetic: `3d10+7 = 9+8+7+7 = 31`."""
-        dice, sides, bonus = self
-        plus = f"{bonus:+}" if bonus else ""
-        terms = f" = {'+'.join([f'{face}' for face in faces])}{plus}" if len(faces) + bool(bonus) > 1 else ""
-        return f"{dice}d{sides}{plus}{terms} = {sum(faces) + bonus}"
+        return _working(self, len(faces)) % (*faces, sum(faces) + self.bonus)
+
+
+@lru_cache(maxsize=1024)
+def _working(roll: Formula, faces: int) -> str:
+    plus = f"{roll.bonus:+}" if roll.bonus else ""
+    # A single term would only repeat the total, so it is cut to nothing.
+    terms = f" = {'+'.join(['%d'] * faces)}{plus}" if faces + bool(roll.bonus) > 1 else "%.0s" * faces
+    return f"{roll}{terms} = %d"
 
 
 @lru_cache(maxsize=1024)
@@ -52,6 +58,30 @@ def formula(text: str, most_dice: int = LARGEST_ROLL) -> Formula:
     return Formula(dice, sides, int(match[3] or 0))
 
 
+class _Key:
+    """HMAC-SHA-256 with its two pads hashed once, which `hmac` would do again for every roll."""
+
+    def __init__(self, seed: bytes) -> None:
+        key = (sha256(seed).digest() if len(seed) > _BLOCK else seed).ljust(_BLOCK, b"\0")
+        self._inner, self._outer = sha256(key.translate(_INNER_PAD)), sha256(key.translate(_OUTER_PAD))
+
+    def faces(self, roll: str, sides: int, dice: int) -> tuple[int, ...]:
+        # Words past the last whole multiple of the sides would favour the low faces.
+        fair, block = 2**32 - 2**32 % sides, 0
+        faces: tuple[int, ...] = ()
+        while len(faces) < dice:
+            inner, outer = self._inner.copy(), self._outer.copy()
+            inner.update(f"{roll}\n{block}".encode())
+            outer.update(inner.digest())
+            for word in _WORDS.unpack(outer.digest()):
+                if word < fair:
+                    faces += (word % sides + 1,)
+                    if len(faces) == dice:
+                        break
+            block += 1
+        return faces
+
+
 @dataclass(frozen=True)
 class Dice:
     """What decides a turn's rolls: the battle's secret seed, a salt that an undo can change, and any fixed faces."""
@@ -64,17 +94,8 @@ class Dice:
         self, turn: int, owner: str, purpose: str, against: str, count: int, sides: int, dice: int
     ) -> tuple[int, ...]:
         """The faces that the seed gives a roll, as docs/rules/dice.md derives them."""
-        # Words past the last whole multiple of the sides would favour the low faces.
-        fair = 2**32 - 2**32 % sides
-        faces: list[int] = []
-        for block in counting():
-            if len(faces) >= dice:
-                break
-            message = f"{self.salt}\n{turn}\n{owner}\n{purpose}\n{against}\n{count}\n{block}".encode()
-            faces += [
-                word % sides + 1 for word in _WORDS.unpack(hmac.digest(self.seed, message, "sha256")) if word < fair
-            ]
-        return tuple(faces[:dice])
+        roll = f"{self.salt}\n{turn}\n{owner}\n{purpose}\n{against}\n{count}"
+        return _Key(self.seed).faces(roll, sides, dice)
 
     def gives(self, turn: int, roll: Roll) -> bool:
         """Whether a stored roll is what these dice make."""
@@ -96,7 +117,9 @@ class Cup:
 
     def __init__(self, dice: Dice, turn: int, earlier: tuple[Roll, ...] = ()) -> None:
         self._dice = dice
-        self._turn = turn
+        self._key = _Key(dice.seed)
+        self._opening = f"{dice.salt}\n{turn}"
+        self._any_fixed = bool(dice.fixed.dice or dice.fixed.dice_of)
         self._counts = {(roll.owner, roll.purpose, roll.against): roll.count + 1 for roll in earlier}
         self.rolls = list(earlier)
 
@@ -106,7 +129,12 @@ class Cup:
         key = owner, purpose, against
         count = self._counts.get(key, 0)
         self._counts[key] = count + 1
-        face = self._dice._fixed_face(owner, purpose, sides)
-        faces = (face,) * dice if face else self._dice.seeded(self._turn, owner, purpose, against, count, sides, dice)
-        self.rolls.append(Roll(owner, purpose, against, count, sides, faces, face is not None))
+        if self._any_fixed and (face := self._dice._fixed_face(owner, purpose, sides)):
+            faces, fixed = (face,) * dice, True
+        else:
+            faces, fixed = (
+                self._key.faces(f"{self._opening}\n{owner}\n{purpose}\n{against}\n{count}", sides, dice),
+                False,
+            )
+        self.rolls.append(Roll(owner, purpose, against, count, sides, faces, fixed))
         return faces

@@ -1,189 +1,197 @@
 """What one side sees and remembers as a turn is played."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from operator import itemgetter
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from fogline_rules.core._field import Field
+from fogline_rules.core._gaze import Gaze
 from fogline_rules.core._grid import reading_order
 from fogline_rules.core._setting import Setting
-from fogline_rules.core._state import Contact, Knowledge, Unit
+from fogline_rules.core._state import Contact, Knowledge, State, Unit
 from fogline_rules.plain import Cell, Move
 
-_BAND = 4
 _FEW = 8
-"""A step by under one unit in so many is followed unit by unit."""
+"""A change to under one unit in so many is followed unit by unit."""
 
 
 def quarters(unit: Unit) -> int:
     now, full = unit.health()
-    return max(0, -(-4 * now // full))
+    return -(-4 * now // full) if now > 0 else 0
 
 
-class _Gaze:
-    """All that some friends see, as a binary tree of masks whose leaves are bands of a few.
+class Sighting(Struct):
+    """An enemy in sight, as it stood at the last look. Reports call it by its `title`: `foe-1 (Militia)`."""
 
-    One unit's step then costs its band's sight and one path to the root, however large the army.
-    """
-
-    def __init__(self, field: Field, friends: list[Unit]) -> None:
-        self._friends = friends
-        self._leaves = len(friends) // _BAND + 1
-        self._leaf_of = {unit.id: self._leaves + number // _BAND for number, unit in enumerate(friends)}
-        self._tree = [0] * 2 * self._leaves
-        self.follow(field, self._leaf_of)
-
-    def follow(self, field: Field, ids: Iterable[str]) -> None:
-        """Take the sight of these units again."""
-        tree, square, above = self._tree, field.grid.square, set()
-        for node in {self._leaf_of[id] for id in ids}:
-            first, sight = (node - self._leaves) * _BAND, 0
-            for unit in self._friends[first : first + _BAND]:
-                if unit.at is not None and unit.status == "active":
-                    sight |= unit.sees(field) | square(unit.at, 1)
-            tree[node] = sight
-            while (node := node // 2) and node not in above:
-                above.add(node)
-        for node in sorted(above, reverse=True):
-            tree[node] = tree[2 * node] | tree[2 * node + 1]
-
-    @property
-    def terrain(self) -> int:
-        """The cells whose terrain is in sight."""
-        return self._tree[1]
-
-    def unconcealed(self, field: Field) -> int:
-        """The cells in which a unit would be seen."""
-        if not field.concealing:
-            return self.terrain
-        near = field.grid.around(field.grid.mask([unit.cell for unit in self._friends if unit.fights]))
-        return self.terrain & ~field.concealing | near
+    unit: Unit
+    number: int
+    label: str
+    title: str
 
 
 class Lookout:
-    """A side's eyes. It changes a copy of the side's knowledge."""
+    """A side's eyes. It changes a copy of the side's knowledge.
 
-    def __init__(self, setting: Setting, side: str, knowledge: Knowledge, turn: int) -> None:
+    An enemy in sight is followed as a `Sighting`. Its contact is brought up to date once it is lost, or the turn ends.
+    """
+
+    def __init__(self, setting: Setting, side: str, state: State, turn: int, units: Mapping[str, Unit]) -> None:
+        knowledge = state.knowledge[side]
         self._setting = setting
         self._turn = turn
+        self._units = units
         self.members = setting.members(side)
         self.numbers = dict(knowledge.numbers)
-        self.contacts = dict(knowledge.contacts)
         self.fallen = list(knowledge.fallen)
         self.revealed = list(knowledge.revealed)
         self.seen = int(knowledge.seen, 16)
         self.field = setting.field(knowledge.terrain)
-        self.at_first = knowledge.contacts
-        self.last_seen: dict[str, Contact] = {}
-        """Each enemy that was in sight at some moment of this turn, as it was last seen."""
         self.steps: list[tuple[Move, ...]] = []
-        self._gaze: _Gaze | None = None
+        self.in_sight = {
+            id: Sighting(state.units[id], self.numbers[id], contact.label, f"{contact.label} ({contact.name})")
+            for id, contact in knowledge.contacts.items()
+            if contact.in_sight
+        }
+        self._at_first = set(self.in_sight)
+        self._contacts = dict(knowledge.contacts)
+        self._lost: dict[str, Sighting] = {}
+        # What was stored under other rules cannot be built on.
+        surveyed = setting.field(state.terrain) if state.version == setting.ruleset.version else None
+        self._gaze = Gaze(self.members, units, state.units, surveyed)
         self._haunts: defaultdict[Cell, set[str]] | None = None
         self._haunted = 0
 
     def knowledge(self) -> Knowledge:
         return Knowledge(
             numbers=self.numbers,
-            contacts=self.contacts,
+            contacts=self._contacts | {id: self._contact(each, in_sight=True) for id, each in self.in_sight.items()},
             fallen=tuple(self.fallen),
             revealed=tuple(self.revealed),
             seen=f"{self.seen:x}",
             terrain=self._setting.rows(self.field),
         )
 
+    def news(self) -> Iterator[tuple[Sighting, str]]:
+        """What has become of each enemy that came into sight in this turn or left it, unless it was seen to fall."""
+        for id, sighting in (self._lost | self.in_sight).items():
+            if id in self.fallen:
+                continue
+            if id not in self.in_sight:
+                yield sighting, f"{'is out of sight' if id in self._at_first else 'was glimpsed'}, last seen"
+            elif id not in self._at_first:
+                yield sighting, "is sighted"
+
     def sees(self, unit: Unit) -> bool:
-        if unit.faction in self.members:
-            return True
-        contact = self.contacts.get(unit.id)
-        return contact is not None and contact.in_sight
+        return unit.id in self.in_sight or unit.faction in self.members
 
-    def look(self, field: Field, units: Mapping[str, Unit], moved: Mapping[str, Cell | None], afresh: bool) -> None:
-        """Bring sight up to date. Unless it looks `afresh`, only the units in `moved` have changed."""
-        own = [Move(id, start, units[id].at) for id, start in moved.items() if units[id].faction in self.members]
-        before = self.seen
-        if afresh or own:
-            self._survey(field, units, None if afresh else own)
+    def enlist(self, units: Iterable[Unit]) -> None:
+        """Take in units that are new, or have changed sides."""
+        self._gaze = Gaze(self.members, self._units, {id: replace(unit) for id, unit in self._units.items()}, None)
+        for unit in units:
+            if unit.faction in self.members:
+                for known in (self._contacts, self.in_sight, self._lost):
+                    known.pop(unit.id, None)
+
+    def look(self, field: Field, step: Iterable[Move], changed: Collection[str], blinding: bool) -> None:
+        """Bring sight up to date after a step. Only the `changed` units may differ from the last look."""
+        units, members, before = self._units, self.members, self.seen
+        own = [move for move in step if units[move.who].faction in members]
+        if self._gaze.follow(field, changed, blinding):
+            self.seen = self._gaze.unconcealed(field)
+            if self.field is not field and (new := field.differences(self.field) & self._gaze.terrain):
+                self.field = self.field.painted((cell, field.symbol(cell)) for cell in field.grid.cells(new))
         # Where units move one at a time, only the few enemies that this step can concern are looked at.
-        if afresh or len(moved) * _FEW > len(units):
+        if len(changed) * _FEW > len(units):
             self._haunts = None
-            enemies = [unit for unit in units.values() if unit.faction not in self.members]
+            enemies = [unit for unit in units.values() if unit.faction not in members]
         else:
-            enemies = self._concerned(units, moved, self.seen ^ before if own else 0)
-        if step := (*[move for move in own if move.start != move.to], *self._watch(enemies, moved, afresh)):
-            self.steps.append(step)
+            enemies = self._concerned(changed, 0 if self.seen is before else self.seen ^ before)
+        if seen := own + self._watch(enemies, changed):
+            self.steps.append(tuple(seen))
 
-    def _survey(self, field: Field, units: Mapping[str, Unit], moves: list[Move] | None) -> None:
-        if self._gaze is None or moves is None:
-            self._gaze = _Gaze(field, [unit for unit in units.values() if unit.faction in self.members])
-        else:
-            self._gaze.follow(field, [move.who for move in moves])
-        self.seen = self._gaze.unconcealed(field)
-        if self.field is not field and (changed := field.differences(self.field) & self._gaze.terrain):
-            self.field = self.field.painted((cell, field.symbol(cell)) for cell in field.grid.cells(changed))
-
-    def _concerned(self, units: Mapping[str, Unit], moved: Iterable[str], changed: int) -> list[Unit]:
-        """The enemies that have moved, or stand or are remembered in a cell that came into sight or left it."""
-        movers = {id for id in moved if units[id].faction not in self.members}
+    def _concerned(self, changed: Iterable[str], cells: int) -> list[Unit]:
+        """The enemies that have changed, or stand or are remembered in a cell that came into sight or left it."""
+        units = self._units
+        concerned = {id for id in changed if units[id].faction not in self.members}
         if self._haunts is None:
             self._haunts, self._haunted = defaultdict(set), 0
             newcomers = [id for id, unit in units.items() if unit.faction not in self.members]
         else:
-            newcomers = list(movers)
+            newcomers = list(concerned)
         for id in newcomers:
-            for cell in (units[id].at, id in self.contacts and self.contacts[id].at):
+            known = self.in_sight[id].unit if id in self.in_sight else self._contacts.get(id)
+            for cell in (units[id].at, known and known.at):
                 if cell:
                     if cell not in self._haunts:
                         self._haunted |= self.field.grid.bit(cell)
                     self._haunts[cell].add(id)
-        if changed := changed & self._haunted:
-            movers.update(*[self._haunts[cell] for cell in self.field.grid.cells(changed)])
-        return [units[id] for id in sorted(movers)]
+        if cells := cells & self._haunted:
+            concerned.update(*[self._haunts[cell] for cell in self.field.grid.cells(cells)])
+        return [units[id] for id in sorted(concerned)]
 
-    def _watch(self, enemies: Iterable[Unit], moved: Mapping[str, Cell | None], afresh: bool) -> list[Move]:
-        has, seen, contacts = self.field.grid.has, self.seen, self.contacts
-        sighted, moves = [], []
+    def _watch(self, enemies: Iterable[Unit], changed: Collection[str]) -> list[Move]:
+        seen, bit_of, in_sight = self.seen, self.field.grid.bit_of, self.in_sight
+        sighted, moves = [], {}
         for unit in enemies:
-            contact = contacts.get(unit.id)
+            sighting = in_sight.get(unit.id)
             if unit.at is not None and (
-                (has(seen, unit.at) if unit.spread is None else any(map(self.members.__contains__, unit.found_by)))
+                (seen >> bit_of[unit.at] & 1 if unit.spread is None else set(unit.found_by) & set(self.members))
                 or unit.id in self.revealed
             ):
-                if afresh or contact is None or not contact.in_sight or unit.id in moved:
+                if sighting is None or (unit.id in changed and sighting.unit != unit):
                     sighted.append(unit)
-            elif contact is not None:
-                if contact.in_sight:
-                    moves.append((self.numbers[unit.id], Move(contact.label, contact.at, None)))
-                self._lose(unit, contact)
-        # Labels go by where enemies stand, so they say nothing of the scenario's order.
-        new = [unit for unit in sighted if unit.id not in self.numbers]
-        for unit in sorted(new, key=lambda unit: (reading_order(unit.cell), unit.layer == "air", unit.spread or 0)):
-            self.numbers[unit.id] = len(self.numbers) + 1
+            elif sighting is not None:
+                moves[sighting.number] = Move(sighting.label, sighting.unit.at, None)
+                self._lose(unit, sighting)
+            elif unit.id in self._contacts and seen >> bit_of[self._contacts[unit.id].at] & 1:
+                del self._contacts[unit.id]
+        self._number([unit for unit in sighted if unit.id not in self.numbers])
         for unit in sighted:
-            contact = contacts.get(unit.id)
-            start = contact.at if contact is not None and contact.in_sight else None
-            label = self._note(unit)
+            start = in_sight[unit.id].unit.at if unit.id in in_sight else None
+            sighting = self._note(unit)
             if start != unit.at:
-                moves.append((self.numbers[unit.id], Move(label, start, unit.at)))
-        return [move for _, move in sorted(moves, key=itemgetter(0))]
+                moves[sighting.number] = Move(sighting.label, start, unit.at)
+        return [*map(moves.__getitem__, sorted(moves))]
 
-    def _lose(self, unit: Unit, contact: Contact) -> None:
-        empty = self.field.grid.has(self.seen, contact.at)
-        if contact.in_sight:
-            self.last_seen[unit.id] = contact
-            if unit.lost and unit.left_at == contact.at:
-                empty = True
-                self._saw_fall(unit)
-        if empty:
-            del self.contacts[unit.id]
-        elif contact.in_sight:
-            self.contacts[unit.id] = replace(contact, in_sight=False, seen_turn=self._turn)
+    def _number(self, strangers: list[Unit]) -> None:
+        """Labels go by where enemies stand, so they say nothing of the scenario's order."""
+        strangers.sort(key=lambda unit: (reading_order(unit.cell), unit.layer == "air", unit.spread or 0))
+        for unit in strangers:
+            self.numbers[unit.id] = len(self.numbers) + 1
 
-    def _note(self, unit: Unit) -> str:
-        label = f"foe-{self.numbers[unit.id]}"
-        self.last_seen[unit.id] = self.contacts[unit.id] = Contact(
-            label=label,
+    def _note(self, unit: Unit) -> Sighting:
+        sighting = self.in_sight.get(unit.id)
+        if sighting is None or sighting.unit.card is not unit.card:
+            label = f"foe-{self.numbers[unit.id]}"
+            sighting = Sighting(unit, self.numbers[unit.id], label, f"{label} ({unit.card.title})")
+            self.in_sight[unit.id], self._contacts[unit.id] = sighting, self._contact(sighting, in_sight=True)
+        sighting.unit = replace(unit)
+        if unit.status != "active":
+            self._saw_fall(unit)
+        elif unit.id in self.fallen:
+            self.fallen.remove(unit.id)
+        return sighting
+
+    def _lose(self, unit: Unit, sighting: Sighting) -> None:
+        self._lost[unit.id] = self.in_sight.pop(unit.id)
+        fell = unit.left_at == sighting.unit.at and unit.lost
+        if fell:
+            self._saw_fall(unit)
+        if fell or self.field.grid.has(self.seen, sighting.unit.cell):
+            del self._contacts[unit.id]
+        else:
+            self._contacts[unit.id] = self._contact(sighting, in_sight=False)
+
+    def _saw_fall(self, unit: Unit) -> None:
+        if unit.id not in self.fallen:
+            self.fallen.append(unit.id)
+
+    def _contact(self, sighting: Sighting, *, in_sight: bool) -> Contact:
+        unit = sighting.unit
+        return Contact(
+            label=sighting.label,
             name=unit.card.title,
             faction=unit.faction,
             kind=unit.card.kind,
@@ -194,15 +202,6 @@ class Lookout:
             active=unit.status == "active",
             quarters=quarters(unit),
             profile=unit.profile(),
-            in_sight=True,
+            in_sight=in_sight,
             seen_turn=self._turn,
         )
-        if unit.status != "active":
-            self._saw_fall(unit)
-        elif unit.id in self.fallen:
-            self.fallen.remove(unit.id)
-        return label
-
-    def _saw_fall(self, unit: Unit) -> None:
-        if unit.id not in self.fallen:
-            self.fallen.append(unit.id)

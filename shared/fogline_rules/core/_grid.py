@@ -1,6 +1,6 @@
 """The map's geometry. A set of cells is a *mask*: an integer with a bit for each cell, in reading order."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import starmap
 from typing import Literal
@@ -16,7 +16,8 @@ def distance(a: Cell, b: Cell) -> int:
     """Steps from one cell to another, a diagonal counting as one."""
     ax, ay = xy(a)
     bx, by = xy(b)
-    across, down = abs(ax - bx), abs(ay - by)
+    across = ax - bx if ax > bx else bx - ax
+    down = ay - by if ay > by else by - ay
     return across if across > down else down
 
 
@@ -49,6 +50,20 @@ def corners(area: str) -> tuple[Cell, Cell]:
     return cells[0], cells[-1]
 
 
+class _BitNumbers(dict[Cell, int]):
+    """It fills as it is asked, and is much quicker to ask than a function."""
+
+    def __init__(self, grid: "Grid") -> None:
+        self._grid = grid
+
+    def __missing__(self, cell: Cell) -> int:
+        x, y = xy(cell)
+        number = y * self._grid.stride + x
+        if x < self._grid.columns and y < self._grid.rows:
+            self[cell] = number
+        return number
+
+
 class Grid:
     """A map's size, and the masks on it. Get one from `grid_of`, so that its caches are shared."""
 
@@ -57,6 +72,8 @@ class Grid:
         self.rows = rows
         # A spare column keeps a shifted mask from wrapping into the next row.
         self.stride = columns + 1
+        self.bit_of: Mapping[Cell, int] = _BitNumbers(self)
+        """The number of each cell's bit."""
         self._first_column = sum(1 << y * self.stride for y in range(rows))
         self.everywhere = self.box(0, 0, columns - 1, rows - 1)
         self._top_square = lru_cache(maxsize=4096)(self._square_at_top)
@@ -68,22 +85,20 @@ class Grid:
         return x < self.columns and y < self.rows
 
     def require(self, cell: Cell) -> Cell:
-        if cell not in self:
+        if cell not in self.bit_of and cell not in self:
             raise Refusal(f"{cell} is off the map, which runs from A1 to {cell_at(self.columns - 1, self.rows - 1)}.")
         return cell
 
     def bit(self, cell: Cell) -> int:
-        x, y = xy(cell)
-        return 1 << y * self.stride + x
+        return 1 << self.bit_of[cell]
 
     def has(self, mask: int, cell: Cell) -> bool:
-        x, y = xy(cell)
-        return mask >> y * self.stride + x & 1 == 1
+        return mask >> self.bit_of[cell] & 1 == 1
 
     def mask(self, cells: Iterable[Cell]) -> int:
-        mask = 0
-        for x, y in map(xy, cells):
-            mask |= 1 << y * self.stride + x
+        mask, bit_of = 0, self.bit_of
+        for cell in cells:
+            mask |= 1 << bit_of[cell]
         return mask
 
     def first(self, mask: int) -> Cell:

@@ -61,8 +61,7 @@ class Position:
             faction.zone = faction.card.zone if first == 0 else ()
         for card in scenario.unit:
             enlist(turn, card)
-        for eye in turn._eyes.values():
-            eye._meet()
+        turn._enlist(*turn.units.values())
         turn.look()
         turn.phase("Before the battle")
         ruleset.open(turn)

@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from operator import itemgetter
 from typing import Literal
 
+from msgspec import Struct
+
 from fogline_rules.core._fog import Lookout
 from fogline_rules.core._state import GM, Unit
 from fogline_rules.plain import Cell, ReportLine
@@ -16,18 +18,35 @@ Occasion = Literal["deed", "answer", "stranger"]
 """A line is of the first party's deed, of its answer to the second's, or of the deed of an enemy who is not named."""
 
 
+class Blow(Struct, frozen=True):
+    """What one unit does to another, for their owners alone. Each wording is a verb, and what follows the target.
+
+    The striker's owner reads `dealt`, if it sees the target. The target's reads `suffered` if it sees the striker,
+    and else `unseen`. A blow that `answers` the target's is told after that one.
+    """
+
+    dealt: tuple[str, str]
+    suffered: tuple[str, str]
+    unseen: tuple[str, str]
+    answers: bool = False
+
+
 class Eye:
-    """One reader of a turn's report: a faction, or the GM, who owns and sees everything."""
+    """One reader of a turn's report: a faction, or the GM, who owns and sees everything.
+
+    Its lines go by phase, then by its own units and labels, so that their order tells nothing of the enemy's list.
+    """
 
     def __init__(self, faction: str, lookout: Lookout | None, units: Mapping[str, Unit]) -> None:
         self.faction = faction
         self._lookout = lookout
-        self._contacts = lookout.contacts if lookout else {}
-        self._numbers = lookout.numbers if lookout else {}
+        self._in_sight = lookout.in_sight if lookout else {}
         self._units = units
         self._ranks: dict[str, int] = {}
         self._names: dict[str, str] = {}
-        self._lines: list[tuple[tuple[int, int, int, str], ReportLine]] = []
+        self._phase = ""
+        self._written: list[ReportLine] = []
+        self._unsorted: list[tuple[int, int, int, str, int, ReportLine]] = []
         self._runs: dict[int, int] = {}
         self._at_once = False
         self._meet()
@@ -37,33 +56,30 @@ class Eye:
 
     def sees(self, unit: Unit) -> bool:
         """Whether the unit is a friend, or was in sight when sight was last checked."""
-        return unit.id in self._ranks or (unit.id in self._contacts and self._contacts[unit.id].in_sight)
+        return unit.id in self._ranks or unit.id in self._in_sight
 
     def name(self, unit: Unit) -> str:
         """`Rifles`, `foe-1 (Militia)` or `an unseen enemy`."""
         if unit.id in self._names:
             return self._names[unit.id]
-        contact = self._contacts.get(unit.id)
-        return f"{contact.label} ({contact.name})" if contact and contact.in_sight else "an unseen enemy"
+        return self._in_sight[unit.id].title if unit.id in self._in_sight else "an unseen enemy"
 
     def _meet(self) -> None:
-        lookout = self._lookout
+        lookout, faction = self._lookout, self.faction
         friends = [unit for unit in self._units.values() if lookout is None or unit.faction in lookout.members]
         titles = {unit.id: unit.card.title for unit in friends}
         namesakes = Counter(titles.values())
         self._names = {id: f"{title} ({id})" if namesakes[title] > 1 else title for id, title in titles.items()}
-        self._ranks = {unit.id: (_OWN if self.owns(unit) else _ALLY) + n for n, unit in enumerate(friends)}
+        self._ranks = {unit.id: n if faction in (unit.faction, GM) else _ALLY + n for n, unit in enumerate(friends)}
 
-    def _write(
-        self, number: int, phase: str, text: str, about: Sequence[Unit], at: Cell | None, occasion: Occasion = "deed"
-    ) -> None:
+    def _write(self, text: str, about: Sequence[Unit], at: Cell | None, occasion: Occasion = "deed") -> None:
         first, place = _NOBODY, None
         enemies = [_NOBODY] if occasion == "stranger" else []
         for unit in about:
             if (rank := self._ranks.get(unit.id)) is not None:
                 place = unit.at or unit.left_at
-            elif (contact := self._contacts.get(unit.id)) and contact.in_sight:
-                rank, place = _CONTACT + self._numbers[unit.id], contact.at
+            elif sighting := self._in_sight.get(unit.id):
+                rank, place = _CONTACT + sighting.number, sighting.unit.at
                 enemies.append(rank)
             else:
                 enemies.append(rank := _NOBODY)
@@ -73,30 +89,61 @@ class Eye:
             enemies.remove(first)
         if text.startswith("an unseen"):
             text = "A" + text[1:]
-        line = ReportLine(phase, text, at or place)
-        if enemies:
-            # A unit's lines stay in the order they happened, but a run of them with enemies goes by those enemies.
-            heading, enemy = number << 22 | first, enemies[0]
-            tie = text if enemy == _NOBODY else ""
-            if self._at_once and not tie:
-                tie = "1" if about[0].id not in self._ranks else "2" if occasion == "answer" else "0"
-            self._lines.append(((heading, self._runs.get(heading, 0), enemy, tie), line))
+        if not enemies:
+            self._file(first, text, at or place)
+        elif enemies[0] == _NOBODY:
+            self._file_against(first, _NOBODY, text, text, at or place)
         else:
-            self._file(number, first, line)
+            turn = "1" if about[0].id not in self._ranks else "2" if occasion == "answer" else "0"
+            self._file_against(first, enemies[0], turn, text, at or place)
 
-    def _write_of_own(self, number: int, phase: str, text: str, unit: Unit, at: Cell | None) -> None:
-        line = ReportLine(phase, f"{self._names[unit.id]}: {text}", at or unit.at or unit.left_at)
-        self._file(number, self._ranks[unit.id], line)
+    def _write_dealt(self, striker: Unit, target: Unit, blow: Blow) -> None:
+        (verb, rest), name, rank = blow.dealt, self._names[striker.id], self._ranks[striker.id]
+        if foe := self._in_sight.get(target.id):
+            text = f"{name} {verb} {foe.title}{rest}"
+            self._file_against(rank, _CONTACT + foe.number, "2" if blow.answers else "0", text, foe.unit.at)
+        elif target.id in self._names:
+            self._file(rank, f"{name} {verb} {self._names[target.id]}{rest}", target.at or target.left_at)
 
-    def _write_of_contact(self, number: int, phase: str, text: str, contact: int, at: Cell) -> None:
-        self._file(number, _CONTACT + contact, ReportLine(phase, text, at))
+    def _write_suffered(self, striker: Unit, target: Unit, blow: Blow) -> None:
+        (verb, rest), name, rank = blow.suffered, self._names[target.id], self._ranks[target.id]
+        at = target.at or target.left_at
+        if foe := self._in_sight.get(striker.id):
+            self._file_against(rank, _CONTACT + foe.number, "1", f"{foe.title} {verb} {name}{rest}", at)
+        elif striker.id in self._names:
+            self._file(rank, f"{self._names[striker.id]} {verb} {name}{rest}", at)
+        else:
+            text = f"An unseen enemy {blow.unseen[0]} {name}{blow.unseen[1]}"
+            self._file_against(rank, _NOBODY, text, text, at)
 
-    def _file(self, phase: int, subject: int, line: ReportLine) -> None:
+    def _write_of_own(self, text: str, unit: Unit, at: Cell | None) -> None:
+        self._file(self._ranks[unit.id], f"{self._names[unit.id]}: {text}", at or unit.at or unit.left_at)
+
+    def _write_contacts(self) -> None:
+        for foe, news in self._lookout.news() if self._lookout else ():
+            self._file(_CONTACT + foe.number, f"{foe.title} {news} at {foe.unit.at}.", foe.unit.at)
+
+    def _file(self, subject: int, text: str, at: Cell | None) -> None:
         """File a line that names no second party from the enemy, which ends its subject's run of those that do."""
-        heading = phase << 22 | subject
-        run = self._runs[heading] = self._runs.get(heading, 0) + (0 if self._at_once else 2)
-        self._lines.append(((heading, run - 1, _OWN, ""), line))
+        run, lines = self._runs.get(subject, 0), self._unsorted
+        if not self._at_once:
+            run = self._runs[subject] = run + 2
+        lines.append((subject, run - 1, _OWN, "", len(lines), ReportLine(self._phase, text, at)))
+
+    def _file_against(self, subject: int, enemy: int, tie: str, text: str, at: Cell | None) -> None:
+        """A unit's lines stay in the order they happened, but a run of them with enemies goes by those enemies.
+
+        `tie` orders those of one moment, and those with enemies who are not named.
+        """
+        lines, tie = self._unsorted, tie if self._at_once or enemy == _NOBODY else ""
+        lines.append((subject, self._runs.get(subject, 0), enemy, tie, len(lines), ReportLine(self._phase, text, at)))
+
+    def _begin(self, phase: str) -> None:
+        self._phase = phase
+        if self._unsorted:
+            self._written += map(itemgetter(-1), sorted(self._unsorted))
+            self._unsorted, self._runs = [], {}
 
     def _report(self) -> tuple[ReportLine, ...]:
-        """By phase, then by the reader's own units and labels, so that the order tells nothing of the enemy's list."""
-        return tuple(map(itemgetter(1), sorted(self._lines, key=itemgetter(0))))
+        self._begin("")
+        return tuple(self._written)

@@ -1,6 +1,6 @@
 """A turn being played: the working copy of the state that a ruleset changes, with its dice, sight and reports."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from functools import reduce
 from operator import or_
@@ -12,7 +12,7 @@ from fogline_rules.core._dice import Cup, Dice
 from fogline_rules.core._field import Field
 from fogline_rules.core._fog import Lookout
 from fogline_rules.core._grid import ring
-from fogline_rules.core._report import Eye, Occasion
+from fogline_rules.core._report import Blow, Eye, Occasion
 from fogline_rules.core._setting import Setting
 from fogline_rules.core._state import GM, F, H, P, State, U
 from fogline_rules.plain import Cell, Layer, Move, Result
@@ -37,7 +37,7 @@ class Turn(Generic[U, F, P, H]):
         self._before = state
         self._held = list(state.held)
         self._cup = Cup(dice, number, state.rolls if number == state.played else ())
-        self._lookouts = {side: Lookout(setting, side, known, number) for side, known in state.knowledge.items()}
+        self._lookouts = {side: Lookout(setting, side, state, number, self.units) for side in state.knowledge}
         self._eyes = {id: Eye(id, self._lookout(id), self.units) for id in self.factions}
         self._eyes[GM] = Eye(GM, None, self.units)
         self._holders: dict[Layer, dict[Cell, U]] = {"ground": {}, "air": {}}
@@ -48,7 +48,6 @@ class Turn(Generic[U, F, P, H]):
         """Each side's cells on the ground. They are kept only once somebody has asked."""
         self._moved: dict[str, Cell | None] = {}
         self._steps: list[tuple[Move, ...]] = []
-        self._phase = (0, "")
 
     # Dice
 
@@ -75,6 +74,13 @@ class Turn(Generic[U, F, P, H]):
     def neighbours(self, cell: Cell, layer: Layer = "ground") -> list[U]:
         """The units that hold the cells next to this one, in reading order."""
         return [*filter(None, map(self._holders[layer].get, ring(cell)))]
+
+    def enemies_beside(self, unit: U) -> list[U]:
+        """The enemies that hold the cells next to a unit on its own layer, seen or not, in reading order."""
+        if unit.at is None:
+            return []
+        holders, friends = self._holders[unit.layer], self._lookouts[self._setting.sides[unit.faction]].members
+        return [holders[cell] for cell in ring(unit.at) if cell in holders and holders[cell].faction not in friends]
 
     def free(self, layer: Layer = "ground") -> int:
         """The cells of a layer that a unit could be put in."""
@@ -148,23 +154,26 @@ class Turn(Generic[U, F, P, H]):
 
     def look(self, afresh: bool = True) -> None:
         """Check every side's sight. Without `afresh` it is quicker, and right only if nothing changed but places."""
-        moved, self._moved = self._moved, {}
-        for lookout in self._lookouts.values():
-            lookout.look(self.field, self.units, moved, afresh)
-        if step := tuple(
-            [Move(id, start, self.units[id].at) for id, start in moved.items() if start != self.units[id].at]
-        ):
-            self._steps.append(step)
+        self._look(self.units if afresh else self._moved, blinding=True)
 
-    def look_at(self, units: Iterable[U]) -> None:
-        """Check every side's sight, when nothing has changed but places and these units."""
-        for unit in units:
-            self._moved.setdefault(unit.id, unit.at)
-        self.look(afresh=False)
+    def look_at(self, units: Iterable[U], *, blinding: bool = True) -> None:
+        """Check every side's sight, when nothing has changed but places and these units.
+
+        Without `blinding`, their change is one that cannot alter what they see themselves.
+        """
+        self._look(self._moved.keys() | [unit.id for unit in units], blinding or bool(self._moved))
+
+    def _look(self, changed: Collection[str], blinding: bool) -> None:
+        units, moved, self._moved = self.units, self._moved, {}
+        step = [Move(id, start, units[id].at) for id, start in moved.items() if start != units[id].at]
+        for lookout in self._lookouts.values():
+            lookout.look(self.field, step, changed, blinding)
+        if step:
+            self._steps.append(tuple(step))
 
     def sees(self, faction: str, unit: U) -> bool:
         """Whether a unit is a faction's friend, or was in its sight at the last `look`."""
-        return self._lookout(faction).sees(unit)
+        return self._lookouts[self._setting.sides[faction]].sees(unit)
 
     def seen(self, faction: str) -> int:
         """The cells that a faction saw at the last `look`."""
@@ -205,7 +214,8 @@ class Turn(Generic[U, F, P, H]):
 
     def phase(self, name: str) -> None:
         """Begin a new heading of the reports."""
-        self._phase = (self._phase[0] + 1, name)
+        for eye in self._eyes.values():
+            eye._begin(name)
 
     @contextmanager
     def at_once(self) -> Iterator[None]:
@@ -226,16 +236,22 @@ class Turn(Generic[U, F, P, H]):
 
         The line is filed under the first of `about` that is the reader's, and points at the last that it sees.
         """
-        number, phase = self._phase
         for eye in self._eyes.values():
             if text := wording(eye):
-                eye._write(number, phase, text, about, at, occasion)
+                eye._write(text, about, at, occasion)
+
+    def report_blow(self, striker: U, target: U, blow: Blow) -> None:
+        """Tell the owners of two units, and the GM, what the one does to the other."""
+        eyes = self._eyes
+        eyes[GM]._write_dealt(striker, target, blow)
+        eyes[striker.faction]._write_dealt(striker, target, blow)
+        if target.faction != striker.faction:
+            eyes[target.faction]._write_suffered(striker, target, blow)
 
     def tell(self, unit: U, text: str, at: Cell | None = None) -> None:
         """Tell a unit's owner and the GM something of it that names no enemy: `Rifles: TEXT`."""
-        number, phase = self._phase
-        for reader in (unit.faction, GM):
-            self._eyes[reader]._write_of_own(number, phase, text, unit, at)
+        self._eyes[unit.faction]._write_of_own(text, unit, at)
+        self._eyes[GM]._write_of_own(text, unit, at)
 
     def show(self, unit: U, text: str) -> None:
         """Tell everyone who sees a unit something of it that is plain to see."""
@@ -246,37 +262,26 @@ class Turn(Generic[U, F, P, H]):
         self.tell(unit, f"its order lapses, as {reason}.")
 
     def tell_faction(self, faction: str, text: str) -> None:
-        self._eyes[faction]._write(*self._phase, text, (), None)
+        self._eyes[faction]._write(text, (), None)
         self.tell_gm(f"{self.factions[faction].card.title}: {text}")
 
     def tell_gm(self, text: str, at: Cell | None = None) -> None:
-        self._eyes[GM]._write(*self._phase, text, (), at)
+        self._eyes[GM]._write(text, (), at)
 
     # The state that the turn leaves
 
-    def _enlist(self, unit: U) -> None:
-        """Take in a unit that is new, or has changed sides."""
-        self.units[unit.id] = unit
+    def _enlist(self, *units: U) -> None:
+        """Take in units that are new, or have changed sides."""
         self._held_by = {}
-        self._lookout(unit.faction).contacts.pop(unit.id, None)
+        for lookout in self._lookouts.values():
+            lookout.enlist(units)
         for eye in self._eyes.values():
             eye._meet()
 
     def _report_contacts(self) -> None:
         self.phase("Contacts")
-        for faction in self.factions:
-            lookout = self._lookout(faction)
-            for id, contact in lookout.last_seen.items():
-                was = id in lookout.at_first and lookout.at_first[id].in_sight
-                if id in lookout.fallen or self.side(self.units[id].faction) == self.side(faction):
-                    continue
-                if not lookout.sees(self.units[id]):
-                    text = f"{contact} {'is out of sight' if was else 'was glimpsed'}, last seen at {contact.at}."
-                elif not was:
-                    text = f"{contact} is sighted at {contact.at}."
-                else:
-                    continue
-                self._eyes[faction]._write_of_contact(*self._phase, text, lookout.numbers[id], contact.at)
+        for eye in self._eyes.values():
+            eye._write_contacts()
 
     def _state(self, turn: int, result: Result | None) -> State[U, F, P]:
         """The state as `turn` opens. If that is the turn that was open before, the reports grow and the steps stay."""

@@ -72,7 +72,8 @@ class Unit(core.Unit, kw_only=True):
         return self.strength, self.card.strength
 
     def sees(self, field: Field) -> int:
-        return field.grid.square(self.cell, max(self.card.sight_radius, self.spread or 0))
+        radius = self.card.sight_radius
+        return field.grid.square(self.cell, max(radius, self.spread) if self.spread else radius)
 
     def profile(self) -> Profile:
         return _profile(self.card, self.dug_in)

@@ -1,12 +1,14 @@
 """What is known only while one turn is fought: tests, passing effects, and the strikes that are about to land."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+
+from msgspec import Struct
 
 from fogline_rules.core import March, distance, drop_cargo
 from fogline_rules.ground_wars._forces import Turn, Unit
-from fogline_rules.ground_wars._strikes import Strike, in_reach, roll_strike
+from fogline_rules.ground_wars._strikes import Exposure, Strike, in_reach, roll_strike
 from fogline_rules.ground_wars._terrain import cover_at
 from fogline_rules.plain import Cell
 
@@ -34,16 +36,15 @@ class Test:
         return f"d100 = {self.roll} against {self.target}, {'passed' if self.passed else 'failed'}{degrees}"
 
 
-@dataclass(slots=True)
-class Condition:
+class Condition(Struct):
     """A unit's lot for the rest of this turn. `dice` changes all its strikes, by reason."""
 
-    engaged: dict[str, Cell] = field(default_factory=dict)
+    engaged: dict[str, Cell] = {}
     """The enemies that it was engaged with as the turn began, and where they stood."""
     test: Test | None = None
     to_tests: int = 0
     awareness: int = 0
-    dice: dict[str, int] = field(default_factory=dict)
+    dice: dict[str, int] = {}
     surprised: bool = False
     withdrawing: bool = False
     slips_away: bool = False
@@ -65,6 +66,10 @@ class Condition:
         """Whether its order's test was passed, or it needed none."""
         return self.test is None or self.test.passed
 
+    @property
+    def exposure(self) -> Exposure:
+        return 1 if self.surprised else 0, 5 if self.withdrawing else 0
+
 
 class Fray:
     def __init__(self, turn: Turn) -> None:
@@ -78,18 +83,14 @@ class Fray:
         self.stripped: list[tuple[Unit, int]] = []
         self._conditions: defaultdict[str, Condition] = defaultdict(Condition)
         self._strikes: dict[tuple[str, str], Strike] = {}
-        self._losses: Counter[str] = Counter()
+        self._losses: defaultdict[str, int] = defaultdict(int)
 
     def of(self, unit: Unit) -> Condition:
         return self._conditions[unit.id]
 
     def engaged(self, unit: Unit) -> list[Unit]:
         """The enemies that a unit is engaged with, in reading order."""
-        if not unit.formed:
-            return []
-        return [
-            other for other in self.turn.neighbours(unit.cell, unit.layer) if not self.turn.are_friends(unit, other)
-        ]
+        return self.turn.enemies_beside(unit) if unit.spread is None else []
 
     def reveal(self) -> None:
         """One look for all who came out at the same moment, or their labels would give their listed order away."""
@@ -143,21 +144,15 @@ class Fray:
     def cover(self, unit: Unit) -> int:
         if unit.layer == "air":
             return 0
-        return max(0, cover_at(self.turn.field, unit.cell) + unit.dug_in - self.of(unit).cover_lost)
-
-    def suffered(self, strike: Strike) -> Strike:
-        """What the target's own lot adds to a strike."""
-        condition = self.of(strike.target)
-        dice = {"as it is Surprised": 1} if condition.surprised else {}
-        bonus = {"as it withdraws": 5} if condition.withdrawing else {}
-        return Strike(strike.striker, strike.target, strike.verb, dice, bonus)
+        cover = cover_at(self.turn.field, unit.cell) + unit.dug_in - self._conditions[unit.id].cover_lost
+        return cover if cover > 0 else 0
 
     def roll(self, strike: Strike) -> None:
-        striker, target = strike.striker, strike.target
-        strike.dice.update(self.of(striker).dice)
+        striker, target, conditions = strike.striker, strike.target, self._conditions
+        strike.dice |= conditions[striker.id].dice
         if striker.upper_hand and striker.upper_hand == self.turn.label(striker.faction, target):
             strike.dice["for the flash point"] = 1
-        self.hurt(target, roll_strike(self.turn, strike, self.suffered(strike), self.cover(target)))
+        self._losses[target.id] += roll_strike(self.turn, strike, conditions[target.id].exposure, self.cover(target))
 
     def hurt(self, unit: Unit, loss: int) -> None:
         """A loss that lands with the others at the phase's end."""
@@ -177,8 +172,8 @@ class Fray:
             self.rout(destroyed, "destroyed")
         elif hit:
             # As a rout does, or what is remembered of the wounded would tell whether anyone fell out of sight.
-            self.turn.look_at(hit)
-        self._strikes, self._losses, self.weakened, self.stripped = {}, Counter(), [], []
+            self.turn.look_at(hit, blinding=False)
+        self._strikes, self._losses, self.weakened, self.stripped = {}, defaultdict(int), [], []
 
     def rout(self, units: list[Unit], status: str) -> list[Unit]:
         """Take units off the field, and return the cargo that survives being dropped."""

@@ -39,6 +39,8 @@ def resolve(turn: Turn) -> None:
     manoeuvre.search()
 
     turn.phase("Support")
+    for unit in turn.units.values():
+        unit.strength_lost = unit.morale_lost = 0
     # Spread saboteurs form up last, so that all other support meets the state as the phase began.
     with turn.at_once():
         for order, unit, line in sorted(given, key=lambda each: (each[1].spread is not None, each[0].name)):
@@ -73,8 +75,6 @@ def _begin(fray: Fray, given: list[_Given]) -> None:
     for order, unit, line in sorted(given, key=lambda each: (each[1].spread is not None, each[0].name != "embark")):
         if not fray.of(unit).lapsed:
             order.begin(fray, unit, line)
-    for unit in turn.units.values():
-        unit.strength_lost = unit.morale_lost = 0
     turn.look()
 
 

@@ -1,19 +1,25 @@
 """A strike: its dice, the Numbers rule, and its line in the reports."""
 
-from dataclasses import dataclass, field
 from functools import lru_cache
 
-from fogline_rules.core import Eye, Formula, distance, formula
+from msgspec import Struct
+
+from fogline_rules.core import Blow, Formula, distance, formula
 from fogline_rules.ground_wars._forces import Contact, Turn, Unit
 from fogline_rules.plain import Cell
 
 _MOST_DICE = 100
 
+_Reasons = tuple[tuple[str, int], ...]
+Exposure = tuple[int, int]
+"""The dice that strikes on a unit gain as it is Surprised, and the bonus that they gain as it withdraws."""
+
 
 def numbers(troops: int, enemy_troops: int, rank: int, rank_caps: bool, sides: int) -> tuple[int, int]:
     """The least and the most that each of a striker's dice counts."""
-    larger, smaller = max(troops, enemy_troops, 1), max(min(troops, enemy_troops), 1)
-    magnitudes = len(str(larger // smaller)) - 1
+    if troops < 10 * enemy_troops and enemy_troops < 10 * troops:
+        return 1, sides
+    magnitudes = len(str(max(troops, enemy_troops, 1) // max(min(troops, enemy_troops), 1))) - 1
     if magnitudes == 0:
         return 1, sides
     if troops > enemy_troops:
@@ -32,15 +38,14 @@ def in_reach(unit: Unit, target: Unit | Contact, cell: Cell | None = None) -> bo
     return target.at is not None and distance(cell or unit.cell, target.at) <= reach(unit, target)
 
 
-@dataclass(slots=True)
-class Strike:
+class Strike(Struct):
     """One unit's strike on another, with each change to its dice and its total under the reason for it."""
 
     striker: Unit
     target: Unit
     verb: str = "strike"
-    dice: dict[str, int] = field(default_factory=dict)
-    bonus: dict[str, int] = field(default_factory=dict)
+    dice: dict[str, int] = {}
+    bonus: dict[str, int] = {}
     ignores_cover: bool = False
 
 
@@ -49,55 +54,51 @@ def changed(roll: Formula, dice: int, bonus: int = 0) -> Formula:
     return Formula(min(max(0, roll.dice + dice), max(roll.dice, _MOST_DICE)), roll.sides, roll.bonus + bonus)
 
 
+@lru_cache(maxsize=1024)
 def less(defence: int, cover: int) -> str:
     return f"less Defence {defence}" + (f" and cover {cover}" if cover else "")
 
 
-def roll_strike(turn: Turn, strike: Strike, suffered: Strike, cover: int) -> int:
-    """Roll and report a strike, and return the Strength that it costs. `suffered` holds the target's own reasons."""
+def roll_strike(turn: Turn, strike: Strike, exposure: Exposure, cover: int) -> int:
+    """Roll and report a strike, and return the Strength that it costs."""
     striker, target = strike.striker, strike.target
-    roll = changed(
-        formula(striker.card.attack),
-        sum(strike.dice.values()) + sum(suffered.dice.values()),
-        sum(strike.bonus.values()) + sum(suffered.bonus.values()),
-    )
-    rolled = turn.roll(striker.id, "damage", roll.sides, roll.dice, target.id)
-    least, most = numbers(striker.troops, target.troops, striker.card.rank, turn.options.rank_caps, roll.sides)
-    faces = rolled if (least, most) == (1, roll.sides) else tuple(min(max(face, least), most) for face in rolled)
-    cover = 0 if strike.ignores_cover else cover
-    loss = max(0, sum(faces) + roll.bonus - target.card.defence - cover)
-    working = roll.working(faces)
-    if faces != rolled:
+    roll, reasons, exposed = _terms(striker.card.attack, (*strike.dice.items(),), (*strike.bonus.items(),), exposure)
+    dice, sides, bonus = roll
+    faces = rolled = turn.roll(striker.id, "damage", sides, dice, target.id)
+    least, most = numbers(striker.troops, target.troops, striker.card.rank, turn.options.rank_caps, sides)
+    counted = ""
+    if (least > 1 or most != sides) and (faces := tuple(min(max(face, least), most) for face in rolled)) != rolled:
         bound = f"at least {least}" if least > 1 else f"at most {most}"
-        working += f" (rolled {', '.join(map(str, rolled))}; by Numbers each counts {bound})"
-    working += f", {less(target.card.defence, cover)}"
+        counted = f" (rolled {', '.join(map(str, rolled))}; by Numbers each counts {bound})"
+    cover, defence = 0 if strike.ignores_cover else cover, target.card.defence
+    loss, halved = max(0, sum(faces) + bonus - defence - cover), ""
     if target.layer == "air" and not striker.hits_aircraft:
-        loss = (loss + 1) // 2
-        working += ", halved against aircraft"
+        loss, halved = (loss + 1) // 2, ", halved against aircraft"
 
+    cost = f": {loss} Strength."
+    outcome = f": {roll.working(faces)}{counted}, {less(defence, cover)}{halved}{cost}"
     # A target is not told the striker's reasons, which would give its orders away.
-    exposed = _reasons(suffered, roll.sides)
-    whole, shared = _bracketed(_reasons(strike, roll.sides) + exposed), _bracketed(exposed)
-    outcome = f": {working}: {loss} Strength."
-
-    def wording(eye: Eye) -> str | None:
-        if eye.owns(striker) and eye.sees(target):
-            return f"{eye.name(striker)} {strike.verb} {eye.name(target)}{whole}{outcome}"
-        if not eye.owns(target):
-            return None
-        if eye.sees(striker):
-            return f"{eye.name(striker)} strike {eye.name(target)}{shared}{outcome}"
-        return f"An unseen enemy strikes {eye.name(target)}: {loss} Strength."
-
-    turn.report(wording, striker, target, occasion="answer" if strike.verb == "reply to" else "deed")
+    blow = Blow(
+        (strike.verb, reasons + outcome), ("strike", exposed + outcome), ("strikes", cost), strike.verb == "reply to"
+    )
+    turn.report_blow(striker, target, blow)
     return loss
 
 
-def _reasons(strike: Strike, sides: int) -> list[str]:
-    reasons = [f"{dice:+}d{sides} {why}" for why, dice in sorted(strike.dice.items())] if strike.dice else []
-    if strike.bonus:
-        reasons += [f"{bonus:+} {why}" for why, bonus in sorted(strike.bonus.items()) if bonus]
-    return reasons
+@lru_cache(maxsize=1024)
+def _terms(attack: str, dice: _Reasons, bonus: _Reasons, exposure: Exposure) -> tuple[Formula, str, str]:
+    """A strike's roll, all the reasons for it, and those of them that are the target's own."""
+    surprise, withdrawal = exposure
+    roll = changed(formula(attack), sum(dict(dice).values()) + surprise, sum(dict(bonus).values()) + withdrawal)
+    own = _listed(dice, bonus, roll.sides)
+    exposed = _listed(
+        (("as it is Surprised", surprise),) if surprise else (), (("as it withdraws", withdrawal),), roll.sides
+    )
+    return roll, _bracketed(own + exposed), _bracketed(exposed)
+
+
+def _listed(dice: _Reasons, bonus: _Reasons, sides: int) -> list[str]:
+    return [f"{n:+}d{sides} {why}" for why, n in sorted(dice)] + [f"{n:+} {why}" for why, n in sorted(bonus) if n]
 
 
 def _bracketed(reasons: list[str]) -> str:
