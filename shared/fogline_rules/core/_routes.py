@@ -5,6 +5,7 @@ Costs are in half steps, so that a diagonal can cost one and a half. Searches fl
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from heapq import heappop, heappush
 from itertools import pairwise
 
@@ -19,7 +20,7 @@ _STEP = 2
 _NEARBY = 12
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Gait:
     """How far a mover gets.
 
@@ -35,6 +36,16 @@ class Gait:
         """So many steps over any terrain."""
         return cls(((steps, field.grid.everywhere),), diagonal)
 
+    @cached_property
+    def _budget(self) -> int:
+        return max([steps * _STEP for steps, _ in self.limits], default=0)
+
+    def _allows(self, cost: int, cells: int) -> bool:
+        for steps, ground in self.limits:  # noqa: SIM110 (a generator takes twice as long)
+            if cost <= steps * _STEP and cells & ground == cells:
+                return True
+        return False
+
 
 @dataclass(slots=True)
 class _Steps:
@@ -44,16 +55,13 @@ class _Steps:
     se: int
     sw: int
 
-    def straight(self, cells: int) -> int:
-        return cells << 1 | cells >> 1 | cells << self.stride | cells >> self.stride
-
-    def slanting(self, cells: int) -> int:
+    def onward(self, cells: int) -> tuple[int, int]:
+        """By a straight step, and by a slanting one."""
         stride, se, sw = self.stride, self.se, self.sw
+        north = cells >> stride
         return (
-            (cells & se) << stride + 1
-            | cells >> stride + 1 & se
-            | (cells & sw) << stride - 1
-            | cells >> stride - 1 & sw
+            cells << 1 | cells >> 1 | cells << stride | north,
+            ((cells & se) << 2 | cells & sw) << stride - 1 | north >> 1 & se | cells >> stride - 1 & sw,
         )
 
 
@@ -85,22 +93,24 @@ class Router:
             return None
         direct = _direct(start, waypoints)
         cost = _cost(start, direct, gait.diagonal)
-        limits = [(steps * _STEP, ground) for steps, ground in gait.limits if steps * _STEP >= cost]
-        if not limits:
+        if cost > gait._budget:
             return None
         cells = grid.mask(direct)
-        if any(cells & ground == cells for _, ground in limits) and self._is_clear(start, direct, cells):
+        clear = self._is_clear(start, direct, cells)
+        if clear and gait._allows(cost, cells):
             return direct
-        if len(limits) > 1:
+        limits = [(steps * _STEP, ground) for steps, ground in gait.limits if steps * _STEP >= cost]
+        if len(limits) > 1 and not clear:
             # The best route that ignores slow terrain is usually one that it allows, and then no other can be better.
             best = self._through(start, waypoints, grid.everywhere, max(limits)[0], gait.diagonal)
-            if best is None:
-                return None
-            cells, cost = grid.mask(best), _cost(start, best, gait.diagonal)
-            if any(cost <= budget and cells & ground == cells for budget, ground in limits):
+            if best is None or gait._allows(_cost(start, best, gait.diagonal), grid.mask(best)):
                 return best
-        routes = (self._through(start, waypoints, ground, budget, gait.diagonal) for budget, ground in limits)
-        return min(filter(None, routes), key=lambda route: _merit(start, route), default=None)
+        routes = [
+            route
+            for budget, ground in limits
+            if (route := self._through(start, waypoints, ground, budget, gait.diagonal))
+        ]
+        return routes[0] if len(routes) == 1 else min(routes, key=lambda route: _merit(start, route), default=None)
 
     def reach(self, start: Cell, waypoints: Sequence[Cell], gait: Gait) -> int:
         """The cells that can be the next waypoint, and the last."""
@@ -133,6 +143,8 @@ class Router:
 
     def can_step(self, start: Cell, to: Cell) -> bool:
         """Whether terrain allows a step to a neighbouring cell, or a jump to a farther one."""
+        if not self._tight >> self._grid.bit_of[to] & 1:
+            return True
         walls = self._walls
         if to in walls:
             return False
@@ -148,11 +160,13 @@ class Router:
         return not cells & self._tight or all(map(self.can_step, (start, *route), route))
 
     def _through(self, start: Cell, waypoints: Sequence[Cell], ground: int, budget: int, diagonal: int) -> Route | None:
-        inner = (self._open | self._grid.bit(start)) & ground
-        if not all(self._grid.has(inner, cell) for cell in waypoints[:-1]) or not self._grid.has(ground, waypoints[-1]):
+        if not self._grid.has(ground, waypoints[-1]):
             return None
+        inner = (self._open | self._grid.bit(start)) & ground
         if len(waypoints) == 1:
             return self._search(start, self._grid.bit(waypoints[0]), inner, budget, diagonal)
+        if not all(self._grid.has(inner, cell) for cell in waypoints[:-1]):
+            return None
         # Each leg leaves the later ones what they need at the least.
         later = self._cheapest_legs(waypoints[0], waypoints[1:], inner, self.enterable & ground, budget, diagonal)
         if later is None:
@@ -187,8 +201,9 @@ class Router:
             settled |= cells
             yield cost, cells
             if cells := cells & (inner | origin):
-                fronts[cost + _STEP] = fronts.get(cost + _STEP, 0) | self._steps.straight(cells) & ends
-                fronts[cost + diagonal] = fronts.get(cost + diagonal, 0) | self._steps.slanting(cells) & ends
+                straight, slanting = self._steps.onward(cells)
+                fronts[cost + _STEP] = fronts.get(cost + _STEP, 0) | straight & ends
+                fronts[cost + diagonal] = fronts.get(cost + diagonal, 0) | slanting & ends
 
     def _search(
         self, start: Cell, goals: int, inner: int, budget: int, diagonal: int, cheapest: bool = False
@@ -204,20 +219,25 @@ class Router:
         inner, goals = inner >> skipped | origin, goals >> skipped
         # With a dearer diagonal, a longer way to a cell can be the one that the budget allows.
         settles = cheapest or diagonal == _STEP
-        queue, fronts, layers, settled = [(0, 0, 0)], {(0, 0): goals}, {}, 0
+        queue, layers, settled = [(0, 0, 0)], {(0, 0): goals}, 0
         while queue:
             _, diagonals, steps = heappop(queue)
-            layers[steps, diagonals] = cells = fronts.pop((steps, diagonals)) & ~settled
+            cells = layers[steps, diagonals]
             if cells & origin:
                 return tuple([grid.cell(skipped + bit) for bit in _walk(step, origin, layers, steps, diagonals)])
             if settles:
+                layers[steps, diagonals] = cells = cells ^ cells & settled
                 settled |= cells
-            for slants, reached in ((diagonals, step.straight(cells)), (diagonals + 1, step.slanting(cells))):
-                cost = (steps + 1) * _STEP + slants * (diagonal - _STEP)
-                if cost <= budget and (reached := reached & inner & ~settled):
-                    if (steps + 1, slants) not in fronts:
-                        heappush(queue, (cost if cheapest else steps + 1, slants, steps + 1))
-                    fronts[steps + 1, slants] = fronts.get((steps + 1, slants), 0) | reached
+                inner ^= inner & cells
+            steps += 1
+            for slants, reached in enumerate(step.onward(cells), diagonals):
+                cost = steps * _STEP + slants * (diagonal - _STEP)
+                if cost <= budget and (reached := reached & inner):
+                    if (steps, slants) in layers:
+                        layers[steps, slants] |= reached
+                    else:
+                        layers[steps, slants] = reached
+                        heappush(queue, (cost if cheapest else steps, slants, steps))
         return None
 
     def _why_not(self, start: Cell, waypoints: Sequence[Cell], gait: Gait) -> str:
@@ -238,8 +258,9 @@ class Router:
 
 def _walk(step: _Steps, here: int, layers: dict[tuple[int, int], int], steps: int, diagonals: int) -> Iterator[int]:
     for left in reversed(range(steps)):
-        straight = step.straight(here) & layers.get((left, diagonals), 0)
-        ways = straight | step.slanting(here) & layers.get((left, diagonals - 1), 0)
+        straight, slanting = step.onward(here)
+        straight &= layers.get((left, diagonals), 0)
+        ways = straight | slanting & layers.get((left, diagonals - 1), 0)
         here = ways & -ways
         diagonals -= not here & straight
         yield here.bit_length() - 1
@@ -259,19 +280,29 @@ def _direct(start: Cell, waypoints: Sequence[Cell]) -> Route:
     """The best route on an empty map."""
     x, y = xy(start)
     route = []
-    for goal_x, goal_y in map(xy, waypoints):
-        while x != goal_x or y != goal_y:
-            across, down = abs(goal_x - x), abs(goal_y - y)
-            dx, dy = (goal_x > x) - (goal_x < x), (goal_y > y) - (goal_y < y)
-            # While there is a choice, reading order puts off a step south or east.
-            if across > down and dy > 0:
-                dy = 0
-            elif down > across and dx > 0:
-                dx = 0
-            x += dx
-            y += dy
-            route.append(cell_at(x, y))
+    for goal in waypoints:
+        goal_x, goal_y = xy(goal)
+        for east, south in _leg(goal_x - x, goal_y - y):
+            route.append(cell_at(x + east, y + south))
+        x, y = goal_x, goal_y
     return tuple(route)
+
+
+@lru_cache(maxsize=1024)
+def _leg(goal_x: int, goal_y: int) -> tuple[tuple[int, int], ...]:
+    """The same from column 0 and row 0."""
+    x, y, places = 0, 0, []
+    while x != goal_x or y != goal_y:
+        across, down = abs(goal_x - x), abs(goal_y - y)
+        dx, dy = (goal_x > x) - (goal_x < x), (goal_y > y) - (goal_y < y)
+        # While there is a choice, reading order puts off a step south or east.
+        if across > down and dy > 0:
+            dy = 0
+        elif down > across and dx > 0:
+            dx = 0
+        x, y = x + dx, y + dy
+        places.append((x, y))
+    return tuple(places)
 
 
 def _diagonals(start: Cell, route: Route) -> int:
