@@ -210,7 +210,7 @@ def _reveal(turn: Turn, edit: Reveal) -> None:
         raise Refusal(f"`{unit.id}` is not on the map, so there is nothing to show.")
     if turn.side(unit.faction) == turn.side(faction.id):
         raise Refusal(f"`{unit.id}` is a friend of {faction.id}, which sees it already.")
-    turn._lookout(faction.id).revealed.append(unit.id)
+    turn._reveal(unit, faction.id)
     turn.tell_gm(f"The GM shows {unit.id} to {faction.card.title} until the coming turn ends.", unit.at)
 
 

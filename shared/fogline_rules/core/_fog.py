@@ -34,14 +34,24 @@ class Sighting(Struct):
 class Lookout:
     """A side's eyes. It changes a copy of the side's knowledge.
 
+    `units` are the turn's own, and `looked` are copies of them as each last changed in a look, which never change.
     An enemy in sight is followed as a `Sighting`. Its contact is brought up to date once it is lost, or the turn ends.
     """
 
-    def __init__(self, setting: Setting, side: str, state: State, turn: int, units: Mapping[str, Unit]) -> None:
+    def __init__(
+        self,
+        setting: Setting,
+        side: str,
+        state: State,
+        turn: int,
+        units: Mapping[str, Unit],
+        looked: Mapping[str, Unit],
+    ) -> None:
         knowledge = state.knowledge[side]
         self._setting = setting
         self._turn = turn
         self._units = units
+        self._looked = looked
         self.members = setting.members(side)
         self.numbers = dict(knowledge.numbers)
         self.fallen = list(knowledge.fallen)
@@ -57,9 +67,11 @@ class Lookout:
         self._at_first = set(self.in_sight)
         self._contacts = dict(knowledge.contacts)
         self._lost: dict[str, Sighting] = {}
+        self._mid_change: list[str] = []
+        """Enemies that came into sight with a change that no look had taken in, and that may yet be undone."""
         # What was stored under other rules cannot be built on.
-        surveyed = setting.field(state.terrain) if state.version == setting.ruleset.version else None
-        self._gaze = Gaze(self.members, units, state.units, surveyed)
+        self._surveyed = setting.field(state.terrain) if state.version == setting.ruleset.version else None
+        self._gaze: Gaze | None = None
         self._haunts: defaultdict[Cell, set[str]] | None = None
         self._haunted = 0
 
@@ -88,71 +100,95 @@ class Lookout:
 
     def enlist(self, units: Iterable[Unit]) -> None:
         """Take in units that are new, or have changed sides."""
-        self._gaze = Gaze(self.members, self._units, {id: replace(unit) for id, unit in self._units.items()}, None)
+        self._surveyed = None
         for unit in units:
             if unit.faction in self.members:
                 for known in (self._contacts, self.in_sight, self._lost):
                     known.pop(unit.id, None)
 
-    def look(self, field: Field, step: Iterable[Move], changed: Collection[str], blinding: bool) -> None:
-        """Bring sight up to date after a step. Only the `changed` units may differ from the last look."""
+    def look(self, field: Field, step: list[Move], changed: Collection[str], afresh: bool, blinding: bool) -> None:
+        """Bring sight up to date after a step. Only the `changed` units differ from the last look."""
+        if afresh and self._mid_change:
+            changed, self._mid_change = {*changed, *self._mid_change}, []
+        anew = field is not self._surveyed
+        if not changed and not anew:
+            return
         units, members, before = self._units, self.members, self.seen
-        own = [move for move in step if units[move.who].faction in members]
-        if self._gaze.follow(field, changed, blinding):
-            self.seen = self._gaze.unconcealed(field)
-            if self.field is not field and (new := field.differences(self.field) & self._gaze.terrain):
-                self.field = self.field.painted((cell, field.symbol(cell)) for cell in field.grid.cells(new))
+        friends = [id for id in changed if units[id].faction in members]
+        if anew or (friends and blinding):
+            self._survey(field, friends)
         # Where units move one at a time, only the few enemies that this step can concern are looked at.
-        if len(changed) * _FEW > len(units):
+        if afresh or anew or len(changed) * _FEW > len(units):
             self._haunts = None
             enemies = [unit for unit in units.values() if unit.faction not in members]
         else:
-            enemies = self._concerned(changed, 0 if self.seen is before else self.seen ^ before)
+            enemies = self._concerned({*changed}.difference(friends), 0 if self.seen is before else self.seen ^ before)
+        own = [move for move in step if units[move.who].faction in members]
         if seen := own + self._watch(enemies, changed):
             self.steps.append(tuple(seen))
 
-    def _concerned(self, changed: Iterable[str], cells: int) -> list[Unit]:
+    def _survey(self, field: Field, changed: list[str]) -> None:
+        if self._gaze is None or field is not self._surveyed:
+            friends = [id for id, unit in self._units.items() if unit.faction in self.members]
+            self._gaze, self._surveyed = Gaze(field, self._looked, friends), field
+        else:
+            self._gaze.follow(changed)
+        self.seen = self._gaze.unconcealed()
+        if self.field is not field and (news := field.differences(self.field) & self._gaze.terrain):
+            self.field = self.field.painted((cell, field.symbol(cell)) for cell in field.grid.cells(news))
+
+    def _concerned(self, changed: set[str], cells: int) -> list[Unit]:
         """The enemies that have changed, or stand or are remembered in a cell that came into sight or left it."""
         units = self._units
-        concerned = {id for id in changed if units[id].faction not in self.members}
-        if self._haunts is None:
+        if self._haunts is not None:
+            self._haunt(self._haunts, changed)
+        elif cells:
             self._haunts, self._haunted = defaultdict(set), 0
-            newcomers = [id for id, unit in units.items() if unit.faction not in self.members]
-        else:
-            newcomers = list(concerned)
-        for id in newcomers:
+            self._haunt(self._haunts, [id for id, unit in units.items() if unit.faction not in self.members])
+        if self._haunts and (cells := cells & self._haunted):
+            changed.update(*[self._haunts[cell] for cell in self.field.grid.cells(cells)])
+        return [units[id] for id in sorted(changed)]
+
+    def _haunt(self, haunts: defaultdict[Cell, set[str]], enemies: Iterable[str]) -> None:
+        for id in enemies:
             known = self.in_sight[id].unit if id in self.in_sight else self._contacts.get(id)
-            for cell in (units[id].at, known and known.at):
+            for cell in (self._units[id].at, known and known.at):
                 if cell:
-                    if cell not in self._haunts:
+                    if cell not in haunts:
                         self._haunted |= self.field.grid.bit(cell)
-                    self._haunts[cell].add(id)
-        if cells := cells & self._haunted:
-            concerned.update(*[self._haunts[cell] for cell in self.field.grid.cells(cells)])
-        return [units[id] for id in sorted(concerned)]
+                    haunts[cell].add(id)
 
     def _watch(self, enemies: Iterable[Unit], changed: Collection[str]) -> list[Move]:
         seen, bit_of, in_sight = self.seen, self.field.grid.bit_of, self.in_sight
         sighted, moves = [], {}
         for unit in enemies:
-            sighting = in_sight.get(unit.id)
-            if unit.at is not None and (
-                (seen >> bit_of[unit.at] & 1 if unit.spread is None else set(unit.found_by) & set(self.members))
-                or unit.id in self.revealed
+            id, at = unit.id, unit.at
+            if at is not None and (
+                (seen >> bit_of[at] & 1 if unit.spread is None else set(unit.found_by) & set(self.members))
+                or id in self.revealed
             ):
-                if sighting is None or (unit.id in changed and sighting.unit != unit):
+                if id in changed or id not in in_sight:
                     sighted.append(unit)
-            elif sighting is not None:
+            elif sighting := in_sight.get(id):
                 moves[sighting.number] = Move(sighting.label, sighting.unit.at, None)
                 self._lose(unit, sighting)
-            elif unit.id in self._contacts and seen >> bit_of[self._contacts[unit.id].at] & 1:
-                del self._contacts[unit.id]
-        self._number([unit for unit in sighted if unit.id not in self.numbers])
+            elif id in self._contacts and seen >> bit_of[self._contacts[id].at] & 1:
+                del self._contacts[id]
+        if strangers := [unit for unit in sighted if unit.id not in self.numbers]:
+            self._number(strangers)
         for unit in sighted:
-            start = in_sight[unit.id].unit.at if unit.id in in_sight else None
-            sighting = self._note(unit)
+            sighting = in_sight.get(unit.id)
+            start = sighting.unit.at if sighting else None
+            if sighting and sighting.unit.card is unit.card:
+                sighting.unit = self._looked[unit.id]
+            else:
+                sighting = self._sight(unit)
             if start != unit.at:
                 moves[sighting.number] = Move(sighting.label, start, unit.at)
+            if unit.status != "active":
+                self._saw_fall(unit)
+            elif unit.id in self.fallen:
+                self.fallen.remove(unit.id)
         return [*map(moves.__getitem__, sorted(moves))]
 
     def _number(self, strangers: list[Unit]) -> None:
@@ -161,17 +197,12 @@ class Lookout:
         for unit in strangers:
             self.numbers[unit.id] = len(self.numbers) + 1
 
-    def _note(self, unit: Unit) -> Sighting:
-        sighting = self.in_sight.get(unit.id)
-        if sighting is None or sighting.unit.card is not unit.card:
-            label = f"foe-{self.numbers[unit.id]}"
-            sighting = Sighting(unit, self.numbers[unit.id], label, f"{label} ({unit.card.title})")
-            self.in_sight[unit.id], self._contacts[unit.id] = sighting, self._contact(sighting, in_sight=True)
-        sighting.unit = replace(unit)
-        if unit.status != "active":
-            self._saw_fall(unit)
-        elif unit.id in self.fallen:
-            self.fallen.remove(unit.id)
+    def _sight(self, unit: Unit) -> Sighting:
+        if unit != self._looked[unit.id]:
+            self._mid_change.append(unit.id)
+        label = f"foe-{self.numbers[unit.id]}"
+        sighting = Sighting(replace(unit), self.numbers[unit.id], label, f"{label} ({unit.card.title})")
+        self.in_sight[unit.id], self._contacts[unit.id] = sighting, self._contact(sighting, in_sight=True)
         return sighting
 
     def _lose(self, unit: Unit, sighting: Sighting) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import ClassVar, Generic
+from typing import ClassVar, Generic, cast
 
 from fogline_rules.core._intel import Intel
 from fogline_rules.core._routes import Route, Router
@@ -108,7 +108,7 @@ class Sheet(Generic[U, F, P, H]):
 class Line(Generic[U, F, P, H]):
     """An order with its words. Its `unit` is as the turn opened: while resolving, take the turn's by `unit_id`."""
 
-    __slots__ = ("order", "route", "sheet", "unit_id", "words")
+    __slots__ = ("order", "route", "sheet", "unit", "unit_id", "words")
 
     def __init__(
         self, sheet: Sheet[U, F, P, H], unit_id: str, order: Order[U, F, P, H], words: tuple[tuple[Slot, str], ...] = ()
@@ -116,6 +116,8 @@ class Line(Generic[U, F, P, H]):
         self.sheet = sheet
         self.unit_id = unit_id
         """Empty for a line of the faction's own."""
+        if unit_id:
+            self.unit = sheet.intel.units[unit_id]
         self.order = order
         self.words = words
         self.route: Route = ()
@@ -126,10 +128,6 @@ class Line(Generic[U, F, P, H]):
     @property
     def intel(self) -> Intel[U, F, P, H]:
         return self.sheet.intel
-
-    @property
-    def unit(self) -> U:
-        return self.sheet.intel.units[self.unit_id]
 
     @property
     def router(self) -> Router:
@@ -143,13 +141,16 @@ class Line(Generic[U, F, P, H]):
         return None
 
     def has(self, key: str) -> bool:
-        return self.word(key) is not None
+        for slot, _ in self.words:  # noqa: SIM110 (a generator takes twice as long)
+            if slot.key == key:
+                return True
+        return False
 
     def all(self, key: str) -> list[str]:
         return [value for slot, value in self.words if slot.key == key]
 
     def cells(self, key: str = "cell") -> list[Cell]:
-        return [Cell(value) for slot, value in self.words if slot.key == key]
+        return cast("list[Cell]", self.all(key))
 
     def cell(self, key: str = "cell") -> Cell:
         """The cell under a key that the line has."""
@@ -157,7 +158,7 @@ class Line(Generic[U, F, P, H]):
 
     def target(self, key: str = "target") -> Contact[P]:
         """The contact under a key that the line has."""
-        return self.intel.contacts[self.all(key)[0]]
+        return self.sheet.intel.contacts[self.word(key) or ""]
 
     def friend(self, key: str) -> U:
         """The unit under a key that the line has."""

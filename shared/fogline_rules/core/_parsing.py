@@ -71,11 +71,28 @@ def read_line(sheet: Sheet, unit: str, order: Order, words: Sequence[str], whole
     """A line from the words after its order, and the point that they reach. Unless `whole`, it may be unfinished."""
     if len(words) > _MOST_WORDS:
         raise Refusal(f"The line has {len(words)} words, and the limit is {_MOST_WORDS}.")
-    reader = _Reader(sheet.intel, words, whole)
-    found = reader.read(order.start, 0, ())
+    found = _first_way(sheet.intel, order.start, words)
     if found is None:
-        raise Refusal(reader.fault(f"{unit} {order.usage}".lstrip()))
+        reader = _Reader(sheet.intel, words, whole)
+        if (found := reader.read(order.start, 0, ())) is None:
+            raise Refusal(reader.fault(f"{unit} {order.usage}".lstrip()))
     return Line(sheet, unit, order, found[0]), found[1]
+
+
+def _first_way(intel: Intel, point: Point, words: Sequence[str]) -> tuple[Words, Point] | None:
+    """A whole line that reads without turning back, as nearly all do."""
+    read: Words = ()
+    try:
+        while words:
+            for slot, after in point.ways:
+                if reading := slot.read(words, intel):
+                    read, point, words = (*read, (slot, reading[0])), after, words[reading[1] :]
+                    break
+            else:
+                return None
+    except Refusal:
+        return None
+    return (read, point) if point.may_end else None
 
 
 class _Reader:

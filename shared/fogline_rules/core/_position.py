@@ -189,8 +189,7 @@ class Position:
                 _ending.leave_by_edges(turn)
         for sheet in checked:
             sheet._discard()
-        for lookout in turn._lookouts.values():
-            lookout.revealed.clear()
+        turn._hide_revealed()
         turn.look()
         turn._report_contacts()
         if self.turn > 0:

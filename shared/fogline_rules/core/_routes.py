@@ -230,6 +230,8 @@ class Router:
                 settled |= cells
                 inner ^= inner & cells
             steps += 1
+            if not cells or steps * _STEP > budget:
+                continue
             for slants, reached in enumerate(step.onward(cells), diagonals):
                 cost = steps * _STEP + slants * (diagonal - _STEP)
                 if cost <= budget and (reached := reached & inner):

@@ -4,7 +4,7 @@ Their fields hold only immutable values, so a shallow copy is a whole one. A uni
 in full: it must name an enemy by its contact's label, never by its id.
 """
 
-from typing import Any, ClassVar, Generic
+from typing import TYPE_CHECKING, Any, ClassVar, Generic
 
 from msgspec import Struct
 from typing_extensions import TypeVar
@@ -52,11 +52,11 @@ class Unit(Struct, kw_only=True):
     carrier: str | None = None
     left_at: Cell | None = None
 
-    @property
-    def cell(self) -> Cell:
-        """The cell of a unit that is known to be on the map."""
-        assert self.at is not None
-        return self.at
+    if TYPE_CHECKING:
+
+        @property
+        def cell(self) -> Cell:
+            """The cell of a unit that is known to be on the map."""
 
     @property
     def fights(self) -> bool:
@@ -105,6 +105,10 @@ class Unit(Struct, kw_only=True):
     def script_state(self) -> dict[str, object]:
         """The ruleset's own keys of a unit in `fogline resolve --json`."""
         return {}
+
+
+# It is read a thousand times in a turn, so it is only a second name for `at`.
+Unit.cell = Unit.at  # type: ignore[assignment, method-assign]
 
 
 class Faction(Struct, kw_only=True):

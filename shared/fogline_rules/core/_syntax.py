@@ -77,7 +77,7 @@ class Place(Slot):
 
     def read(self, words: Sequence[str], intel: Intel) -> Reading:
         cell = parse_cell(words[0])
-        return None if cell is None else (intel.grid.require(cell), 1)
+        return None if cell is None else (intel.field.grid.require(cell), 1)
 
 
 class Target(Slot):
@@ -87,6 +87,8 @@ class Target(Slot):
         super().__init__(key, "TARGET", "a target (a label like `foe-1`, or its cell)")
 
     def read(self, words: Sequence[str], intel: Intel) -> Reading:
+        if (contact := intel.contacts.get(words[0])) and contact.in_sight:
+            return contact.label, 1
         taken = 2 if words[0] == "foe" else 1
         if match := _LABEL.fullmatch("".join(words[:taken])):
             contact = intel.contacts.get(f"foe-{int(match[1])}")

@@ -1,6 +1,6 @@
 """A turn being played: the working copy of the state that a ruleset changes, with its dice, sight and reports."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import reduce
 from operator import or_
@@ -14,7 +14,7 @@ from fogline_rules.core._fog import Lookout
 from fogline_rules.core._grid import ring
 from fogline_rules.core._report import Blow, Eye, Occasion
 from fogline_rules.core._setting import Setting
-from fogline_rules.core._state import GM, F, H, P, State, U
+from fogline_rules.core._state import GM, F, H, P, State, U, Unit
 from fogline_rules.plain import Cell, Layer, Move, Result
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ class Turn(Generic[U, F, P, H]):
         self.options: H = setting.scenario.options  # type: ignore[assignment]
         self.field = setting.field(state.terrain)
         self.grid = self.field.grid
-        self.units = {id: replace(unit) for id, unit in state.units.items()}
+        self.units = dict(zip(state.units, map(replace, state.units.values()), strict=True))
         self.factions = {id: replace(faction) for id, faction in state.factions.items()}
         self.lines: dict[str, Line[U, F, P, H]] = {}
         self.faction_lines: list[Line[U, F, P, H]] = []
@@ -37,7 +37,10 @@ class Turn(Generic[U, F, P, H]):
         self._before = state
         self._held = list(state.held)
         self._cup = Cup(dice, number, state.rolls if number == state.played else ())
-        self._lookouts = {side: Lookout(setting, side, state, number, self.units) for side in state.knowledge}
+        self._looked: dict[str, Unit] = dict(state.units)
+        self._lookouts = {
+            side: Lookout(setting, side, state, number, self.units, self._looked) for side in state.knowledge
+        }
         self._eyes = {id: Eye(id, self._lookout(id), self.units) for id in self.factions}
         self._eyes[GM] = Eye(GM, None, self.units)
         self._holders: dict[Layer, dict[Cell, U]] = {"ground": {}, "air": {}}
@@ -79,8 +82,9 @@ class Turn(Generic[U, F, P, H]):
         """The enemies that hold the cells next to a unit on its own layer, seen or not, in reading order."""
         if unit.at is None:
             return []
-        holders, friends = self._holders[unit.layer], self._lookouts[self._setting.sides[unit.faction]].members
-        return [holders[cell] for cell in ring(unit.at) if cell in holders and holders[cell].faction not in friends]
+        sides = self._setting.sides
+        side, near = sides[unit.faction], filter(None, map(self._holders[unit.layer].get, ring(unit.at)))
+        return [other for other in near if sides[other.faction] != side]
 
     def free(self, layer: Layer = "ground") -> int:
         """The cells of a layer that a unit could be put in."""
@@ -104,23 +108,15 @@ class Turn(Generic[U, F, P, H]):
 
     def put(self, unit: U, cell: Cell, spread: int | None = None) -> None:
         """Put a unit in a free cell, or spread it around any cell. One that was off the map becomes active."""
-        if unit.at is None:
-            unit.status, unit.carrier, unit.left_at = "active", None, None
         self._vacate(unit)
-        unit.at, unit.spread = cell, spread
-        if spread is None:
-            assert cell not in self._holders[unit.layer]
-            unit.found_by = ()
-            self._holders[unit.layer][cell] = unit
-            if self._held_by and unit.layer == "ground":
-                self._held_by[self.side(unit.faction)] |= self.grid.bit(cell)
+        self._set_down(unit, cell, spread)
 
     def put_together(self, steps: list[tuple[U, Cell]]) -> None:
         """Move units at the same moment, so that each may take a cell that another leaves."""
         for unit, _ in steps:
             self._vacate(unit)
         for unit, cell in steps:
-            self.put(unit, cell)
+            self._set_down(unit, cell)
 
     def pass_through(self, unit: U, cell: Cell) -> None:
         """Step into a cell that another unit goes on holding. The mover must then be `put` in a free one."""
@@ -143,31 +139,49 @@ class Turn(Generic[U, F, P, H]):
         """Change terrain. Each side learns of it when it next sees the cell."""
         self.field = self.field.painted((cell, symbol) for cell in cells)
 
-    def _vacate(self, unit: U) -> None:
-        self._moved.setdefault(unit.id, unit.at)
-        if unit.at is not None and self._holders[unit.layer].get(unit.at) is unit:
-            del self._holders[unit.layer][unit.at]
+    def _set_down(self, unit: U, cell: Cell, spread: int | None = None) -> None:
+        if unit.at is None:
+            unit.status, unit.carrier, unit.left_at = "active", None, None
+        unit.at, unit.spread = cell, spread
+        if spread is None:
+            assert cell not in self._holders[unit.layer]
+            unit.found_by = ()
+            self._holders[unit.layer][cell] = unit
             if self._held_by and unit.layer == "ground":
-                self._held_by[self.side(unit.faction)] ^= self.grid.bit(unit.at)
+                self._held_by[self.side(unit.faction)] |= self.grid.bit(cell)
+
+    def _vacate(self, unit: U) -> None:
+        at, holders = unit.at, self._holders[unit.layer]
+        self._moved.setdefault(unit.id, at)
+        if at is not None and holders.get(at) is unit:
+            del holders[at]
+            if self._held_by and unit.layer == "ground":
+                self._held_by[self.side(unit.faction)] ^= self.grid.bit(at)
 
     # Sight
 
     def look(self, afresh: bool = True) -> None:
         """Check every side's sight. Without `afresh` it is quicker, and right only if nothing changed but places."""
-        self._look(self.units if afresh else self._moved, blinding=True)
+        looked = self._looked.get
+        self._look([unit for id, unit in self.units.items() if unit != looked(id)] if afresh else (), afresh, True)
 
     def look_at(self, units: Iterable[U], *, blinding: bool = True) -> None:
         """Check every side's sight, when nothing has changed but places and these units.
 
         Without `blinding`, their change is one that cannot alter what they see themselves.
         """
-        self._look(self._moved.keys() | [unit.id for unit in units], blinding or bool(self._moved))
+        self._look(units, False, blinding)
 
-    def _look(self, changed: Collection[str], blinding: bool) -> None:
-        units, moved, self._moved = self.units, self._moved, {}
-        step = [Move(id, start, units[id].at) for id, start in moved.items() if start != units[id].at]
+    def _look(self, units: Iterable[U], afresh: bool, blinding: bool) -> None:
+        moved, self._moved = self._moved, {}
+        step, changed = [], {unit.id: replace(unit) for unit in units}
+        for id, start in moved.items():
+            unit = changed[id] = replace(self.units[id])
+            if start != unit.at:
+                step.append(Move(id, start, unit.at))
+        self._looked.update(changed)
         for lookout in self._lookouts.values():
-            lookout.look(self.field, step, changed, blinding)
+            lookout.look(self.field, step, changed, afresh, blinding or bool(moved))
         if step:
             self._steps.append(tuple(step))
 
@@ -206,6 +220,16 @@ class Turn(Generic[U, F, P, H]):
         """The unit that a line names as a target, if it names one. Ask `sees` before saying anything of it."""
         label = line.word(key)
         return None if label is None else self.labelled(line.intel.faction.id, label)
+
+    def _reveal(self, unit: U, faction: str) -> None:
+        self._lookout(faction).revealed.append(unit.id)
+        self._moved.setdefault(unit.id, unit.at)
+
+    def _hide_revealed(self) -> None:
+        for lookout in self._lookouts.values():
+            for id in lookout.revealed:
+                self._moved.setdefault(id, self.units[id].at)
+            lookout.revealed.clear()
 
     def _lookout(self, faction: str) -> Lookout:
         return self._lookouts[self._setting.sides[faction]]

@@ -12,7 +12,7 @@ from fogline_rules.plain import Cell, Chance, Layer, Odds, Refusal
 
 
 def target_of(fray: Fray, line: Line) -> Unit:
-    return fray.turn.labelled(line.intel.faction.id, line.target().label)
+    return fray.turn.labelled(line.unit.faction, line.target().label)
 
 
 def attack_target(fray: Fray, unit: Unit, line: Line) -> tuple[Strike, Strike | None] | None:
@@ -23,19 +23,17 @@ def attack_target(fray: Fray, unit: Unit, line: Line) -> tuple[Strike, Strike | 
 
 def attack_nearest(fray: Fray, unit: Unit) -> None:
     turn = fray.turn
-    near = turn.neighbours(unit.cell) if unit.card.range == 1 and not unit.hits_aircraft else turn.units.values()
-    targets = [
-        other
-        for other in near
-        if other.formed
-        and not turn.are_friends(unit, other)
-        and in_reach(unit, other)
-        and turn.sees(unit.faction, other)
-    ]
-    if targets:
-        fray.attack(unit, min(targets, key=lambda each: _closeness(unit.cell, each.cell, each.layer)))
+    if unit.card.range == 1 and not unit.hits_aircraft:
+        near = turn.enemies_beside(unit)
     else:
-        turn.tell(unit, "has no enemy in reach to attack.")
+        others = [other for other in turn.units.values() if other.formed and in_reach(unit, other)]
+        enemies = [other for other in others if not turn.are_friends(unit, other)]
+        near = sorted(enemies, key=lambda each: _closeness(unit.cell, each.cell, each.layer))
+    for enemy in near:
+        if turn.sees(unit.faction, enemy):
+            fray.attack(unit, enemy)
+            return
+    turn.tell(unit, "has no enemy in reach to attack.")
 
 
 def nearest_first(line: Line, end: Cell | None) -> list[Contact]:

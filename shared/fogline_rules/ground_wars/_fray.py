@@ -81,12 +81,12 @@ class Fray:
         """What follows from units coming out of hiding, to be done at the next `reveal`."""
         self.weakened: list[tuple[Unit, str, int]] = []
         self.stripped: list[tuple[Unit, int]] = []
-        self._conditions: defaultdict[str, Condition] = defaultdict(Condition)
+        self.conditions: defaultdict[str, Condition] = defaultdict(Condition)
         self._strikes: dict[tuple[str, str], Strike] = {}
         self._losses: defaultdict[str, int] = defaultdict(int)
 
     def of(self, unit: Unit) -> Condition:
-        return self._conditions[unit.id]
+        return self.conditions[unit.id]
 
     def engaged(self, unit: Unit) -> list[Unit]:
         """The enemies that a unit is engaged with, in reading order."""
@@ -144,11 +144,11 @@ class Fray:
     def cover(self, unit: Unit) -> int:
         if unit.layer == "air":
             return 0
-        cover = cover_at(self.turn.field, unit.cell) + unit.dug_in - self._conditions[unit.id].cover_lost
+        cover = cover_at(self.turn.field, unit.cell) + unit.dug_in - self.conditions[unit.id].cover_lost
         return cover if cover > 0 else 0
 
     def roll(self, strike: Strike) -> None:
-        striker, target, conditions = strike.striker, strike.target, self._conditions
+        striker, target, conditions = strike.striker, strike.target, self.conditions
         strike.dice |= conditions[striker.id].dice
         if striker.upper_hand and striker.upper_hand == self.turn.label(striker.faction, target):
             strike.dice["for the flash point"] = 1

@@ -15,9 +15,9 @@ class Manoeuvre:
     def __init__(self, fray: Fray) -> None:
         self._fray = fray
         self._turn = turn = fray.turn
-        self._marches = [move for unit in turn.units.values() if (move := fray.of(unit).march)]
+        self._marches = [condition.march for condition in fray.conditions.values() if condition.march]
         self._spread = [unit for unit in turn.units.values() if unit.spread is not None]
-        self._cautious = [move for move in self._marches if fray.of(move.unit).cautious]
+        self._cautious = [move for move in self._marches if fray.conditions[move.unit.id].cautious]
         self._trespassers: dict[str, set[str]] = {unit.id: set() for unit in self._spread}
 
     def move(self) -> None:
@@ -34,6 +34,8 @@ class Manoeuvre:
             self._turn.tell(unit, f"shifts the centre of its spread to {unit.at}.")
 
     def search(self) -> None:
+        if not self._spread:
+            return
         self._note_trespassers()
         formed = [unit for unit in self._turn.units.values() if unit.formed]
         hunts = [
@@ -51,13 +53,17 @@ class Manoeuvre:
         watchful = [unit for unit in self._spread if unit.stance in ("patrol", "ambush")]
         sprung = self._spring((unit, victim_among(self._fray, unit, arrived)) for unit in watchful)
         self._meet(arrived)
+        if self._cautious:
+            self._take_fright(arrived + sprung)
+        self._note_trespassers()
+
+    def _take_fright(self, newcomers: list[Unit]) -> None:
         strangers = cache(self._strangers)
         for move in self._cautious:
             if self._fray.of(move.unit).cautious and not move.halted:
                 # One that has yet to step heeds only newcomers, or it would act on a step taken out of its sight.
-                heeded = -1 if move.entered else self._turn.grid.mask([unit.cell for unit in arrived + sprung])
+                heeded = -1 if move.entered else self._turn.grid.mask([unit.cell for unit in newcomers])
                 self._be_cautious(move, strangers(move.unit.faction) & heeded)
-        self._note_trespassers()
 
     def _spring(self, victims: Iterable[tuple[Unit, Unit | None]]) -> list[Unit]:
         caught = [(victim, unit) for unit, victim in victims if victim and spring(self._fray, unit, victim)]
@@ -71,7 +77,8 @@ class Manoeuvre:
     def _meet(self, arrived: list[Unit]) -> None:
         fray = self._fray
         met = [(unit, foe) for unit in arrived for foe in fray.engaged(unit) if foe.id not in fray.of(unit).engaged]
-        self._halt(met + [(foe, unit) for unit, foe in met], "it meets the enemy")
+        if met:
+            self._halt(met + [(foe, unit) for unit, foe in met], "it meets the enemy")
 
     def _halt(self, pairs: list[tuple[Unit, Unit]], reason: str) -> None:
         """Halt each first unit. Enemies go in reading order, as whom a charger attacks must not tell of their list."""

@@ -1,6 +1,7 @@
 """What all orders of Ground Wars share: a test, a cost, and a step for each phase of the turn."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import ClassVar
 
 from fogline_rules import core
@@ -22,8 +23,13 @@ class Order(core.Order[Unit, Faction, Profile, HouseRules]):
     needs: ClassVar[tuple[Trait, ...]] = ()
     while_spread: ClassVar[bool] = False
 
+    @cached_property
+    def steps(self) -> set[str]:
+        """The methods that it does not leave empty."""
+        return {name for name, step in vars(Order).items() if getattr(type(self), name) is not step}
+
     def cost(self, line: Line) -> int:
-        return int(self.special)
+        return 1 if self.special else 0
 
     def allow(self, line: Line) -> None:
         unit = line.unit
@@ -31,8 +37,7 @@ class Order(core.Order[Unit, Faction, Profile, HouseRules]):
             raise Refusal(f"`{unit.id}` cannot {self.name}: that needs the trait {' or '.join(self.needs)}.")
         if unit.spread is not None and not self.while_spread:
             raise Refusal(f"`{unit.id}` cannot {self.name} while it is spread. Have it gather first.")
-        pool = line.intel.faction.special_orders
-        if self.special and line.sheet.spent + self.cost(line) > pool:
+        if self.special and line.sheet.spent + self.cost(line) > (pool := line.intel.faction.special_orders):
             state = f"holds {pool}, and this sheet spends that already" if pool else "is empty"
             raise Refusal(f"`{self.name}` is a special order, and your pool {state}.")
 
@@ -87,8 +92,10 @@ def require_in_reach(unit: Unit, target: Contact) -> None:
 
 def start_of(line: Line) -> Cell:
     """Where a move begins: a spread unit forms up in the free cell nearest its centre."""
-    unit, intel = line.unit, line.intel
-    return unit.cell if unit.spread is None else intel.grid.nearest(unit.cell, intel.free(unit.layer)) or unit.cell
+    unit = line.unit
+    if unit.spread is None:
+        return unit.cell
+    return line.intel.grid.nearest(unit.cell, line.intel.free(unit.layer)) or unit.cell
 
 
 def plan(line: Line, waypoints: Sequence[Cell], allowance: int) -> Route:

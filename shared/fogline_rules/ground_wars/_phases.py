@@ -3,12 +3,12 @@
 from fogline_rules.core import Formula, distance
 from fogline_rules.ground_wars._endeavours import orders_regained
 from fogline_rules.ground_wars._forces import Line, Turn, Unit
-from fogline_rules.ground_wars._fray import Fray, Test
+from fogline_rules.ground_wars._fray import Condition, Fray, Test
 from fogline_rules.ground_wars._manoeuvre import Manoeuvre
 from fogline_rules.ground_wars._order import Order
 from fogline_rules.ground_wars._springing import place_found
 
-_Given = tuple[Order, Unit, Line]
+_Given = tuple[Order, Unit, Line, Condition]
 
 # After movement these come in this order, and all other arrivals before them.
 _ARRIVALS = {"gather": 1, "disembark": 2, "deep-strike": 3}
@@ -16,24 +16,31 @@ _ARRIVALS = {"gather": 1, "disembark": 2, "deep-strike": 3}
 
 def resolve(turn: Turn) -> None:
     fray = Fray(turn)
-    given = [(line.order, turn.units[id], line) for id, line in turn.lines.items() if isinstance(line.order, Order)]
+    given = [
+        (line.order, turn.units[id], line, fray.conditions[id])
+        for id, line in turn.lines.items()
+        if isinstance(line.order, Order)
+    ]
     turn.phase("Found units")
     place_found(fray)
-    for unit in turn.units.values():
-        fray.of(unit).engaged = {enemy.id: enemy.cell for enemy in fray.engaged(unit)}
+    for id, unit in turn.units.items():
+        for enemy in fray.engaged(unit):
+            fray.conditions[id].engaged[enemy.id] = enemy.cell
 
     turn.phase("Orders")
     _begin(fray, given)
-    missing = {id: _tenths_missing(unit) for id, unit in turn.units.items()}
+    strengths = {id: unit.strength for id, unit in turn.units.items()}
 
     turn.phase("Movement")
-    for order, unit, line in given:
-        if not fray.of(unit).lapsed:
+    for order, unit, line, condition in _taking("aim", given):
+        if not condition.lapsed:
             order.aim(fray, unit, line)
     manoeuvre = Manoeuvre(fray)
     manoeuvre.move()
-    for order, unit, line in sorted(given, key=lambda each: _ARRIVALS.get(each[0].name, 0)):
-        if not fray.of(unit).lapsed:
+    for order, unit, line, condition in sorted(
+        _taking("arrive", given), key=lambda each: _ARRIVALS.get(each[0].name, 0)
+    ):
+        if not condition.lapsed:
             order.arrive(fray, unit, line)
     turn.look()
     manoeuvre.search()
@@ -42,9 +49,10 @@ def resolve(turn: Turn) -> None:
     for unit in turn.units.values():
         unit.strength_lost = unit.morale_lost = 0
     # Spread saboteurs form up last, so that all other support meets the state as the phase began.
+    supporting = sorted(_taking("support", given), key=lambda each: (each[1].spread is not None, each[0].name))
     with turn.at_once():
-        for order, unit, line in sorted(given, key=lambda each: (each[1].spread is not None, each[0].name)):
-            if unit.fights and not fray.of(unit).lapsed:
+        for order, unit, line, condition in supporting:
+            if unit.fights and not condition.lapsed:
                 order.support(fray, unit, line)
         fray.reveal()
     fray.land()
@@ -56,52 +64,52 @@ def resolve(turn: Turn) -> None:
     turn.phase("Morale")
     shaken = [unit for unit in turn.units.values() if unit.fights]
     while shaken:
-        shaken = fray.rout([unit for unit in shaken if _breaks(fray, unit, missing)], "scattered")
+        shaken = fray.rout([unit for unit in shaken if _breaks(fray, unit, strengths[unit.id])], "scattered")
 
     turn.phase("End of turn")
     _refill(turn)
 
 
+def _taking(step: str, given: list[_Given]) -> list[_Given]:
+    return [each for each in given if step in each[0].steps]
+
+
 def _begin(fray: Fray, given: list[_Given]) -> None:
     turn = fray.turn
-    for order, unit, line in given:
+    for order, unit, line, condition in given:
         turn.factions[unit.faction].special_orders -= order.cost(line)
         if reason := order.lapses(fray, unit):
-            fray.of(unit).lapsed = True
+            condition.lapsed = True
             turn.lapse(unit, reason)
         elif order.is_tested(line):
-            fray.of(unit).test = fray.test(unit, f"{order.test} test for {order.name}")
+            condition.test = fray.test(unit, f"{order.test} test for {order.name}")
     # Cargo boards before its transport can spread, and a spread unit forms up among the cells that are then free.
-    for order, unit, line in sorted(given, key=lambda each: (each[1].spread is not None, each[0].name != "embark")):
-        if not fray.of(unit).lapsed:
+    beginning = sorted(_taking("begin", given), key=lambda each: (each[1].spread is not None, each[0].name != "embark"))
+    for order, unit, line, condition in beginning:
+        if not condition.lapsed:
             order.begin(fray, unit, line)
     turn.look()
 
 
 def _fight(fray: Fray, given: list[_Given]) -> None:
-    for order, unit, line in given:
-        if unit.fights and not fray.of(unit).lapsed:
+    for order, unit, line, condition in given:
+        if unit.fights and not condition.lapsed:
             order.fight(fray, unit, line)
     for unit, victim in fray.sprung:
         if unit.formed and victim.formed:
             fray.attack(unit, victim)
-    for unit in fray.turn.units.values():
-        condition = fray.of(unit)
-        if unit.formed and condition.march and condition.march.entered and not condition.slips_away:
+    for _, unit, _, condition in given:
+        if condition.march and condition.march.entered and not condition.slips_away and unit.formed:
             for id, cell in condition.engaged.items():
                 enemy = fray.turn.units[id]
                 if enemy.formed and enemy.at == cell and distance(cell, unit.cell) > 1:
                     fray.strike(enemy, unit, "make a parting strike on")
 
 
-def _tenths_missing(unit: Unit) -> int:
-    return 10 * (unit.card.strength - unit.strength) // unit.card.strength
-
-
-def _breaks(fray: Fray, unit: Unit, missing: dict[str, int]) -> bool:
+def _breaks(fray: Fray, unit: Unit, strength_before: int) -> bool:
     """Take a unit's loss of morale, and say whether that scatters it."""
-    turn, condition, most = fray.turn, fray.of(unit), unit.card.morale
-    tenths = _tenths_missing(unit) - missing[unit.id]
+    turn, condition, most, full = fray.turn, fray.conditions[unit.id], unit.card.morale, unit.card.strength
+    tenths = 10 * (full - unit.strength) // full - 10 * (full - strength_before) // full
     if tenths <= 0 and not condition.morale_damage:
         return False
     faces = turn.roll(unit.id, "morale-loss", 10, tenths)

@@ -45,8 +45,9 @@ def affordable(field: Field, layer: Layer, route: Sequence[Cell], allowance: int
     """As much of a route as an allowance pays for."""
     worst = 0
     for steps, cell in enumerate(route):
-        worst = max(worst, _SLOWS.get(field.symbol(cell), 0) if layer == "ground" else 0)
-        if steps >= max(allowance - worst, 1):
+        if layer == "ground" and (slows := _SLOWS.get(field.symbol(cell), 0)) > worst:
+            worst = slows
+        if steps and steps >= allowance - worst:
             return tuple(route[:steps])
     return tuple(route)
 
