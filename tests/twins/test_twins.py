@@ -33,9 +33,9 @@ def exact_strength(patch):
 def labels_that_count_the_army(patch):
     look = _fog.Lookout.look
 
-    def numbered_as_listed(self, field, units, *rest):
-        self.numbers = self.numbers or {id: number for number, id in enumerate(units, 1)}
-        look(self, field, units, *rest)
+    def numbered_as_listed(self, *arguments):
+        self.numbers = self.numbers or {id: number for number, id in enumerate(self._units, 1)}
+        look(self, *arguments)
 
     patch.setattr(_fog.Lookout, "look", numbered_as_listed)
 
