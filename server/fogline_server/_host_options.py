@@ -63,7 +63,9 @@ IdleSeconds = Annotated[
 RaisedLimits = Annotated[
     list[str] | None, _setting("limit", "Raise a limit, as in chat-characters=5000.", _STANDING, metavar="NAME=N")
 ]
-Compress = Annotated[bool, _setting("compress", "Spend memory and time to send less.", _STANDING)]
+Compress = Annotated[
+    bool, _setting("compress", "Send about an eighth of the bytes, for a little more work.", _STANDING)
+]
 
 
 def limits_from(raised: Sequence[str]) -> Limits:

@@ -10,9 +10,9 @@ import fogline_protocol as wire
 from fogline_protocol import ADMIN, Answer, Code, Link, Refused, Request
 from fogline_rules.core import Scenario, bundled_scenario, bundled_scenarios, read_scenario
 from fogline_rules.plain import Refusal
-from fogline_server._audience import Peer
 from fogline_server._battle import Battle, Entry, Terms, is_export, permit_admin, read_record
 from fogline_server._host import Host
+from fogline_server._peer import Peer
 from fogline_server._room import House, Room, bad_link, holder_of
 from fogline_server._store import Database, Heading
 

@@ -23,8 +23,9 @@ import fogline_protocol as wire
 from fogline_protocol import Answer, Code, Link, Refused, Request
 from fogline_rules.plain import Refusal
 from fogline_server import _battle as life
-from fogline_server._audience import Audience, Peer, send_to_all
+from fogline_server._audience import Audience
 from fogline_server._battle import Battle, Clerk, Entry, Who
+from fogline_server._peer import Peer, send_to_all
 from fogline_server._settings import Settings
 from fogline_server._store import Change, Store
 

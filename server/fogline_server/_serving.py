@@ -15,10 +15,10 @@ from websockets.typing import Subprotocol
 
 from fogline_protocol import CODECS
 from fogline_rules.plain import Refusal
-from fogline_server._audience import lines_with_at_most
 from fogline_server._host import Host
 from fogline_server._http import battle_in, respond
 from fogline_server._office import Office
+from fogline_server._peer import COMPRESSION, lines_with_at_most
 from fogline_server._reach import address_of, checked_url, tunnel_to
 from fogline_server._room import House
 from fogline_server._settings import Settings
@@ -109,7 +109,8 @@ def _open_doors(house: House, host: Host, office: Office, listener: socket.socke
         backlog=_BACKLOG,
         subprotocols=[Subprotocol(name) for name in CODECS],
         process_request=lambda _, request: respond(settings.site, request, healthy=house.store.healthy),
-        compression="deflate" if settings.compress else None,
+        compression=None,
+        extensions=[COMPRESSION] if settings.compress else None,
         server_header=None,
         open_timeout=max(_SECONDS_TO_OPEN, settings.limits.seconds_to_join),
         close_timeout=_SECONDS_TO_CLOSE,

@@ -14,10 +14,10 @@ from websockets.frames import CloseCode
 import fogline_protocol as wire
 from fogline_protocol import Answer, Code, Limits, Refused, Request, Unreadable
 from fogline_rules.plain import Refusal, printable
-from fogline_server._audience import Peer
 from fogline_server._battle import Who
 from fogline_server._host import Host
 from fogline_server._office import Office
+from fogline_server._peer import Peer
 from fogline_server._room import Room
 
 _logger = logging.getLogger("fogline")
