@@ -18,7 +18,9 @@ from msgspec.structs import replace
 from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
 
-from fogline_client._dial import Unreachable, dial
+from fogline_client._clock import seconds_left
+from fogline_client._dial import Unreachable
+from fogline_client._joining import dial
 from fogline_protocol import (
     CLOSED_FOR_GOOD,
     MSGPACK,
@@ -103,10 +105,7 @@ class Client:
     @property
     def seconds_left(self) -> float | None:
         """What is left of this turn by the server's clock, if there is a deadline."""
-        clock = self.known.status.clock
-        if clock is None or clock.ends_at is None:
-            return clock.left if clock else None
-        return max(0.0, clock.ends_at - self.known.now - (time.time() - self._joined_at))
+        return seconds_left(self.known, time.time() - self._joined_at)
 
     async def ask(self, request: Request[A]) -> A:
         """Send any request of `fogline_protocol`, and return its answer. A write has been stored when this returns."""

@@ -1,15 +1,14 @@
-"""Opening one socket and joining through it, or saying plainly why that failed."""
+"""How a socket is opened and joined through, and the plain words for why that failed."""
 
-import asyncio
 import logging
 import socket
 import ssl
+from collections.abc import Iterator
+from contextlib import contextmanager
 from ipaddress import ip_address
-from typing import TypeVar
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
-from websockets import Subprotocol
-from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import InvalidStatus, WebSocketException
 
 from fogline_protocol import (
@@ -31,7 +30,7 @@ _Greeting = TypeVar("_Greeting", Welcome, AdminWelcome)
 SECONDS_TO_ANSWER = 8.0
 SECONDS_BETWEEN_PINGS = 10.0
 # A server that has answered is at the right address, and may need a while to load a large battle.
-_SECONDS_TO_WELCOME = 30.0
+SECONDS_TO_WELCOME = 30.0
 _ASK_THE_GM = "Check the link, and ask your GM whether `fogline host` is running and can be reached from here."
 
 # A program that logs at DEBUG would otherwise get every frame, token and all.
@@ -43,51 +42,47 @@ class Unreachable(Refusal):
     """The server did not answer. Unlike a wrong link, this may mend itself."""
 
 
-async def dial(link: Link) -> tuple[ClientConnection, Welcome]:
-    """Raises `Unreachable`, or `Refused` if the server turns the link away."""
+def require_battle(link: Link) -> Link:
     if link.battle == ADMIN:
         raise Refusal("That is the admin link, which has no part in any battle. Give it to `fogline admin`.")
-    return await _dial(link, Welcome)
+    return link
 
 
-async def dial_admin(link: Link) -> tuple[ClientConnection, AdminWelcome]:
-    if link.battle != ADMIN:
-        raise Refusal("That is a battle's link. On the server, `fogline links --admin` prints the admin's.")
-    return await _dial(link, AdminWelcome)
+def options_for(link: Link) -> dict[str, Any]:
+    """For the library's `connect`, whether it blocks or not."""
+    return {
+        "subprotocols": [MSGPACK.subprotocol],
+        "proxy": None if _is_local(urlsplit(link.base).hostname or "") else True,
+        "open_timeout": SECONDS_TO_ANSWER,
+        "close_timeout": 1,
+        "ping_interval": SECONDS_BETWEEN_PINGS,
+        "ping_timeout": 2 * SECONDS_BETWEEN_PINGS,
+        "max_size": LARGEST_MESSAGE,
+        "logger": _socket_logger,
+    }
 
 
-async def _dial(link: Link, greeting: type[_Greeting]) -> tuple[ClientConnection, _Greeting]:
-    address = urlsplit(link.base)
+@contextmanager
+def reaching(link: Link) -> Iterator[None]:
+    """Turn whatever keeps a link from its server into `Unreachable`."""
     try:
-        wire = await connect(
-            link.socket,
-            subprotocols=[Subprotocol(MSGPACK.subprotocol)],
-            proxy=None if _is_local(address.hostname or "") else True,
-            open_timeout=SECONDS_TO_ANSWER,
-            close_timeout=1,
-            ping_interval=SECONDS_BETWEEN_PINGS,
-            ping_timeout=2 * SECONDS_BETWEEN_PINGS,
-            max_size=LARGEST_MESSAGE,
-            logger=_socket_logger,
-        )
-        try:
-            return wire, await asyncio.wait_for(_join(wire, link, greeting), _SECONDS_TO_WELCOME)
-        except BaseException:
-            wire.transport.abort()
-            raise
+        yield
     # A host name that cannot be spelled in DNS is a ValueError, and a SOCKS proxy without its package an ImportError.
     except (OSError, WebSocketException, Unreadable, ValueError, ImportError) as error:
-        raise Unreachable(f"Cannot reach the server at {address.netloc}: {_cause(error)}. {_ASK_THE_GM}") from None
+        place = urlsplit(link.base).netloc
+        raise Unreachable(f"Cannot reach the server at {place}: {_cause(error)}. {_ASK_THE_GM}") from None
 
 
-async def _join(wire: ClientConnection, link: Link, greeting: type[_Greeting]) -> _Greeting:
-    await wire.send(MSGPACK.encode(Join(id=1, token=link.token)))
-    while True:
-        match MSGPACK.decode_message(await wire.recv()):
-            case welcome if isinstance(welcome, greeting):
-                return welcome
-            case Error(code=code, message=message):
-                raise Refused(code, message)
+def joining(link: Link) -> bytes:
+    return MSGPACK.encode(Join(id=1, token=link.token))
+
+
+def greeting_in(frame: bytes | str, kind: type[_Greeting]) -> _Greeting | None:
+    """Raises `Refused` if the server turns the link away."""
+    message = MSGPACK.decode_message(frame)
+    if isinstance(message, Error):
+        raise Refused(message.code, message.message)
+    return message if isinstance(message, kind) else None
 
 
 def _is_local(host: str) -> bool:

@@ -11,12 +11,13 @@ from fogline_rules.core import Scenario, Sizes, allowing, load_scenario
 from fogline_rules.plain import Refusal
 from fogline_server import _host_options as option
 from fogline_server._battle import Battle, Record, Terms, is_export, read_record, stored_scenario
+from fogline_server._collector import collect_less_often
 from fogline_server._host import Host
 from fogline_server._invitations import Listing, print_listings
 from fogline_server._logs import logging_to_stderr, news
 from fogline_server._main import site
 from fogline_server._output import AsJson
-from fogline_server._process import collect_less_often, run_until_stopped
+from fogline_server._process import run_until_stopped
 from fogline_server._reach import tls_context, who_can_reach
 from fogline_server._room import Room
 from fogline_server._serving import serving

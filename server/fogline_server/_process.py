@@ -1,22 +1,14 @@
 """What the command and its server ask of Python and the operating system."""
 
 import asyncio
-import gc
 import signal
 import sys
 from collections.abc import Coroutine
 from contextlib import suppress
 
+from fogline_server._collector import collect_less_often
+
 _SOCKETS = 10_240
-
-
-def collect_less_often() -> None:
-    """Imports and turns make thousands of objects, which by default the collector would go over again and again.
-
-    What exists at the call is never gone over, so a server calls it again once it has started.
-    """
-    gc.freeze()
-    gc.set_threshold(50_000, 20, 20)
 
 
 def run_until_stopped(serve: Coroutine[object, object, None]) -> None:

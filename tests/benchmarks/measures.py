@@ -17,7 +17,7 @@ import msgpack
 
 from fogline_rules.core import bundled_scenarios, load_scenario, rulesets
 from fogline_rules.core._field import field_of
-from fogline_server._process import collect_less_often
+from fogline_server._collector import collect_less_often
 from tests.benchmarks.battles import play, script
 from tests.benchmarks.servers import Floor, Fogline
 

@@ -195,10 +195,9 @@ async def test_a_closed_pipe_is_no_crash(night):
     assert (status, err) == (1, "")
 
 
-async def test_a_crash_shows_no_link(night):
-    crash = (
-        "import fogline_client._commands._looking as m; m.show = None; from fogline_server._main import main; main()"
-    )
-    status, _, err = await _run_apart("-c", crash, "view", FOGLINE_LINK=night.link("red"))
+@pytest.mark.parametrize("flags", [(), ("--turn", "1")])
+async def test_a_crash_shows_no_link(night, flags):
+    crash = "import fogline_client._drawing as m; m.show = None; from fogline_server._main import main; main()"
+    status, _, err = await _run_apart("-c", crash, "view", *flags, FOGLINE_LINK=night.link("red"))
     assert (status, "TypeError" in err) == (1, True)
     assert night.link("red").partition("#")[2] not in err

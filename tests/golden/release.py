@@ -20,7 +20,7 @@ import typer
 import fogline_protocol as wire
 from fogline_rules.core import load_scenario, rulesets
 from fogline_rules.plain import FixedDice, SetFigure
-from fogline_server._main import _assemble
+from fogline_server._command_line import assemble
 from tests.hosts import PARTNERS, Caller, hosted, play, printed
 
 RELEASES = Path(__file__).parent / "releases"
@@ -29,7 +29,7 @@ PACKAGES = ("fogline_rules.plain", "fogline_rules.core", "fogline_protocol", "fo
 
 def commands(command=None, path="fogline"):
     """Each command, and each of its flags."""
-    command = command or typer.main.get_command(_assemble(""))
+    command = command or typer.main.get_command(assemble(""))
     flags = [flag for option in command.params for flag in (*option.opts, *option.secondary_opts) if flag[0] == "-"]
     below = [
         line for name, each in getattr(command, "commands", {}).items() for line in commands(each, f"{path} {name}")

@@ -10,9 +10,11 @@ from typing import Annotated, TypeVar, cast
 import typer
 from websockets.exceptions import ConnectionClosed
 
-from fogline_client._commands._session import AsJson, Yes, confirm, print_json
-from fogline_client._dial import Unreachable, dial_admin
+from fogline_client._commands._present import print_json
+from fogline_client._commands._session import AsJson, Yes, confirm
+from fogline_client._dial import Unreachable
 from fogline_client._drawing import show
+from fogline_client._joining import dial_admin
 from fogline_protocol import (
     MSGPACK,
     Answer,

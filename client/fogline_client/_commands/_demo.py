@@ -7,7 +7,8 @@ from collections.abc import Awaitable, Callable, Mapping
 
 from fogline_client._client import Client
 from fogline_client._commands._looking import open_board
-from fogline_client._commands._session import at_a_terminal, print_json
+from fogline_client._commands._present import print_json
+from fogline_client._commands._session import at_a_terminal
 from fogline_client._drawing import _words as words
 from fogline_client._drawing import draw_view, show
 from fogline_protocol import WHOLE_BOARD, History

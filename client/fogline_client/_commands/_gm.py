@@ -8,8 +8,9 @@ import typer
 
 from fogline_client._client import Client
 from fogline_client._commands._edit_phrases import FORMS, read_edit, read_phrases, write_edit
+from fogline_client._commands._files import read_text
 from fogline_client._commands._looking import ExportFile, save_export
-from fogline_client._commands._session import Reply, Yes, confirm, read_text, through_link
+from fogline_client._commands._session import Reply, Yes, confirm, through_link
 from fogline_client._drawing import _table_talk as talk
 from fogline_client._drawing import _words as words
 from fogline_protocol import (

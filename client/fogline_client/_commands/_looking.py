@@ -7,23 +7,14 @@ from typing import Annotated
 
 import msgspec
 import typer
-from rich.console import RenderableType
-from rich.text import Text
 
 from fogline_client._client import Client, Dropped
-from fogline_client._commands._session import (
-    AsJson,
-    Reply,
-    at_a_terminal,
-    find_link,
-    print_json,
-    remember,
-    save_privately,
-    through_link,
-)
+from fogline_client._commands._files import find_link, remember, save_privately
+from fogline_client._commands._present import facts, print_json, print_now
+from fogline_client._commands._session import AsJson, Reply, at_a_terminal, through_link
 from fogline_client._drawing import _table_talk as talk
 from fogline_client._drawing import _words as words
-from fogline_client._drawing import draw_view, show
+from fogline_client._drawing import draw_sheet, draw_view, footing, show
 from fogline_protocol import WHOLE_BOARD, History, Link, Past, Said, Update, Welcome
 from fogline_rules.plain import Refusal, printable
 
@@ -44,7 +35,7 @@ def join(
             if at_a_terminal() and not as_json:
                 await open_board(client)
             else:
-                _print_now(client, as_json)
+                print_now(client.known, client.seconds_left, as_json)
 
     asyncio.run(sit_down(find_link(link)))
 
@@ -69,13 +60,15 @@ async def view(
     """Print the map, the units, the contacts and the report."""
     board = client.known.board
     if turn in (None, board.view.turn) and scene in (None, board.scene) and eyes is None:
-        _print_now(client, as_json)
+        print_now(client.known, client.seconds_left, as_json)
         return
     past = await client.ask(History(turn=turn, scene=scene, eyes=eyes if eyes in (None, WHOLE_BOARD) else eyes.lower()))
     if as_json:
         print_json(_past_facts(client, past))
     else:
-        sheets = (_sheet(f"Orders of {words.faction_name(past.view, f)}", sheet) for f, sheet in past.orders.items())
+        sheets = (
+            draw_sheet(f"Orders of {words.faction_name(past.view, f)}", sheet) for f, sheet in past.orders.items()
+        )
         show(draw_view(past.view), *sheets)
 
 
@@ -99,7 +92,10 @@ async def wait(
             known = await client.until(has_come)
     except TimeoutError:
         raise Refusal(f"The turn has not opened after {seconds:g} seconds. {talk.waiting(client.known)}.") from None
-    return Reply(words.verdict(known.board.view) or f"Turn {known.status.moment.turn} is open.", _facts(client))
+    return Reply(
+        words.verdict(known.board.view) or f"Turn {known.status.moment.turn} is open.",
+        facts(client.known, client.seconds_left),
+    )
 
 
 @through_link(tireless=True)
@@ -123,7 +119,7 @@ async def watch(client: Client, as_json: AsJson = False) -> None:
         elif isinstance(message, Said):
             show(talk.chat_line(message.line))
         elif known.board != shown:
-            show(draw_view(known.board.view), *_footing(known, client.seconds_left), "")
+            show(draw_view(known.board.view), *footing(known, client.seconds_left), "")
         elif talk.waiting(known) != waiting:
             show(talk.waiting(known) + ".")
         shown, waiting = known.board, talk.waiting(known)
@@ -144,59 +140,7 @@ async def save_export(client: Client, file: Path) -> Reply:
     return Reply(f"Saved the record in {file}.{warning}", {"file": printable(str(file))})
 
 
-def _print_now(client: Client, as_json: bool) -> None:
-    if as_json:
-        print_json(_facts(client))
-    else:
-        show(draw_view(client.known.board.view), *_footing(client.known, client.seconds_left))
-
-
-def _facts(client: Client) -> dict[str, object]:
-    known, status = client.known, client.known.status
-    return msgspec.structs.asdict(known.board.view) | {
-        "over": status.over,
-        "sealed": status.sealed,
-        "awaited": status.awaited,
-        "orders": known.desk.sealed if known.desk else None,
-        "draft": known.desk.draft if known.desk else None,
-        "notices": known.desk.notices if known.desk else (),
-        "scene": known.board.scene,
-        "moment": status.moment,
-        "hold": status.hold,
-        "seconds_left": client.seconds_left,
-        "role": known.you.role,
-        "seats": known.seats,
-        "seed_hash": known.about.seed_hash,
-        "seed_chosen": known.about.seed_chosen,
-        "seed": status.seed,
-    }
-
-
 def _past_facts(client: Client, past: Past) -> dict[str, object]:
     then = {"over": past.view.result is not None, "sealed": (), "awaited": (), "draft": None, "notices": ()}
     sheets = {"orders": past.orders.get(past.view.faction or ""), "sheets": past.orders, "scene": past.scene}
-    return _facts(client) | msgspec.structs.asdict(past.view) | then | sheets
-
-
-def _footing(known: Welcome, seconds_left: float | None) -> list[RenderableType]:
-    parts: list[RenderableType] = []
-    if (desk := known.desk) and not known.status.over:
-        if desk.sealed is not None:
-            parts.append(_sheet("Your sealed orders", desk.sealed))
-        if desk.draft.strip() not in ("", (desk.sealed or "").strip()):
-            parts.append(_sheet("Your draft, not sealed", desk.draft))
-        parts += [Text("\n" + printable(notice), "bold") for notice in desk.notices]
-    for seat in known.seats:
-        if seat.sheet and seat.id != known.you.seat:
-            parts.append(_sheet(f"{seat.name} ({talk.seat_state(seat)})", seat.sheet))
-    parts.append("\n" + ". ".join(filter(None, (talk.waiting(known), talk.clock(known, seconds_left)))) + ".")
-    if known.you.delay and not known.status.over:
-        parts.append(f"The gallery runs {known.you.delay} behind: turn {known.status.moment.turn} is open.")
-    if known.about.seed_chosen:
-        parts.append(talk.CHOSEN_DICE)
-    return parts
-
-
-def _sheet(title: str, sheet: str) -> Text:
-    lines = sheet.strip().splitlines() or ["(every unit holds)"]
-    return Text.assemble((printable(f"\n{title}"), "bold"), *(printable(f"\n {line}") for line in lines))
+    return facts(client.known, client.seconds_left) | msgspec.structs.asdict(past.view) | then | sheets

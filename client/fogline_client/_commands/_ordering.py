@@ -6,7 +6,9 @@ import msgspec
 import typer
 
 from fogline_client._client import Client, Turn
-from fogline_client._commands._session import AsJson, Reply, Yes, confirm, print_json, read_text, through_link
+from fogline_client._commands._files import read_text
+from fogline_client._commands._present import print_json
+from fogline_client._commands._session import AsJson, Reply, Yes, confirm, through_link
 from fogline_client._dial import Unreachable
 from fogline_client._drawing import _table_talk as talk
 from fogline_client._drawing import _words as words

@@ -2,22 +2,20 @@
 
 import asyncio
 import inspect
-import os
 import sys
-import tempfile
 from collections.abc import Awaitable, Callable
 from functools import wraps
-from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
-import platformdirs
 import typer
 
 from fogline_client._client import Client
+from fogline_client._commands._files import find_link
+from fogline_client._commands._present import print_json
 from fogline_client._drawing import show
-from fogline_protocol import Link, parse_link
-from fogline_rules.plain import Refusal, decode_text
+from fogline_protocol import Link
+from fogline_rules.plain import Refusal
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
@@ -68,10 +66,6 @@ def through_link(*, tireless: bool = False) -> Callable[[Callable[..., Awaitable
     return decorate
 
 
-def print_json(facts: object) -> None:
-    print(msgspec.json.encode(facts).decode(), flush=True)
-
-
 def at_a_terminal() -> bool:
     return bool(sys.stdin) and sys.stdin.isatty() and sys.stdout.isatty()
 
@@ -81,51 +75,3 @@ def confirm(question: str, yes: bool) -> None:
     # Not in a thread, which Ctrl-C could not stop. If the connection lapses meanwhile, the client rejoins.
     if not yes and at_a_terminal() and not typer.confirm(question, err=True):
         raise Refusal("Nothing was changed.")
-
-
-def find_link(given: str | None) -> Link:
-    if given:
-        return parse_link(given)
-    try:
-        return parse_link(_memory().read_text(encoding="utf-8"))
-    except (OSError, UnicodeError):
-        raise Refusal("No link is known. Give --link, set FOGLINE_LINK, or run `fogline join LINK` once.") from None
-
-
-def remember(link: Link) -> None:
-    try:
-        _memory().parent.mkdir(parents=True, exist_ok=True)
-        save_privately(_memory(), str(link))
-    except (OSError, Refusal):
-        print(f"The link could not be kept in {_memory()}. Other commands will need --link.", file=sys.stderr)
-
-
-def _memory() -> Path:
-    return platformdirs.user_data_path("fogline", appauthor=False) / "link"
-
-
-def save_privately(path: Path, text: str) -> None:
-    """Write a file whole or not at all, for its owner's eyes alone."""
-    try:
-        if path.exists() and not path.is_file():
-            raise Refusal(f"Cannot write {path}: it is not a plain file. Give a file's name.")
-        handle, scratch = tempfile.mkstemp(dir=path.parent, prefix=".fogline-")
-        try:
-            with os.fdopen(handle, "wb") as file:
-                file.write(text.encode())
-                file.flush()
-                os.fsync(handle)
-            Path(scratch).replace(path)
-        finally:
-            Path(scratch).unlink(missing_ok=True)
-    except OSError as error:
-        raise Refusal(f"Cannot write {path}: {error.strerror}.") from None
-
-
-def read_text(name: str) -> str:
-    """A user's file, or standard input for `-`."""
-    try:
-        data = sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()
-    except OSError as error:
-        raise Refusal(f"Cannot read {name}: {error.strerror}. Give a file, or `-` for standard input.") from None
-    return decode_text(data, name)

@@ -3,21 +3,24 @@
 import sys
 from collections import Counter as Tally
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, starmap
 
-from rich.console import Console, ConsoleOptions, Group, RenderableType
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.padding import Padding
-from rich.table import Table
+from rich.segment import Segment
+from rich.style import Style
 from rich.text import Text
 
 from fogline_client._drawing import _words as words
 from fogline_client._drawing._chart import Chart, Counter
+from fogline_client._drawing._columns import Columns
 from fogline_rules.plain import ContactView, UnitView, View, printable
 
 # A pipe has no edge, and a script or a screen reader does better with whole lines.
 _PIPE_WIDTH = 1200
 _LONGEST_FLOW, _GAP = 100, "  "
 _MOST_GAUGE_COLUMNS = 2
+_DIM = Style(dim=True)
 
 
 def show(*parts: RenderableType) -> None:
@@ -25,7 +28,7 @@ def show(*parts: RenderableType) -> None:
     console = Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else _PIPE_WIDTH)
     with console.capture() as page:
         for part in parts:
-            console.print(printable(part) if isinstance(part, str) else part)
+            console.print(printable(part) if isinstance(part, str) else part, crop=False)
     print("\n".join(line.rstrip(" ") for line in page.get().split("\n")), end="", flush=True)
 
 
@@ -53,13 +56,12 @@ def draw_map(view: View) -> RenderableType:
 
 def draw_report(view: View) -> RenderableType:
     """The report of the turn just played, phase by phase."""
-    table = _table()
-    table.add_column(style="dim", no_wrap=True)
-    table.add_column(overflow="fold")
-    for phase, lines in groupby(view.report, lambda line: line.phase):
-        for number, line in enumerate(lines):
-            table.add_row(Text("" if number else printable(phase).capitalize()), Text(printable(line.text)))
-    return Padding(table, (0, 0, 0, 1), expand=False)
+    rows = [
+        [Text("" if number else printable(phase).capitalize(), "dim"), Text(printable(line.text))]
+        for phase, lines in groupby(view.report, lambda line: line.phase)
+        for number, line in enumerate(lines)
+    ]
+    return Columns(rows, indent=1)
 
 
 class _Map:
@@ -68,7 +70,7 @@ class _Map:
     def __init__(self, chart: Chart) -> None:
         self._chart = chart
 
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[RenderableType]:
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         chart = self._chart
         margin = len(str(chart.rows))
         fitting = max(1, (options.max_width - 2 * margin - 2) // chart.pitch)
@@ -77,8 +79,13 @@ class _Map:
             letters = Text(" " * (margin + 1) + "".join(map(chart.heading, columns)), "dim")
             yield letters
             for y in range(chart.rows):
-                cells = (piece for x in columns for piece in chart.cell(x, y))
-                yield Text.assemble((f"{y + 1:>{margin}} ", "dim"), *cells, (f" {y + 1}", "dim"))
+                yield Segment(f"{y + 1:>{margin}} ", _DIM)
+                pieces = [piece for x in columns for piece in chart.cell(x, y)]
+                if console.color_system:
+                    yield from starmap(Segment, pieces)
+                else:
+                    yield Segment("".join([text for text, _ in pieces]))
+                yield from (Segment(f" {y + 1}", _DIM), Segment.line())
             yield letters
             yield Text()
         yield Flow([entry + " " for entry in chart.legend()])
@@ -112,34 +119,34 @@ def _forces(chart: Chart) -> Iterator[RenderableType]:
         yield _units(counters)
 
 
-def _units(counters: list[Counter]) -> Table:
+def _units(counters: list[Counter]) -> Columns:
     tally = Tally(figure.label for counter in counters for figure in counter.of.figures if figure.most is not None)
     gauges = [label for label, _ in tally.most_common(_MOST_GAUGE_COLUMNS)]
-    table = _columns("Unit", "At", *gauges)
+    rows = [_headings("Unit", "At", *gauges)]
     for counter in counters:
         # Facing is among its conditions already.
         figures = {figure.label: figure for figure in counter.of.figures if figure.key != "facing"}
         shown = [figures.pop(label, None) for label in gauges]
         bars = [Text(words.amount(figure) if figure else "") for figure in shown]
         rest = words.labelled(figures.values())
-        table.add_row(
-            counter.text, Text(counter.title), Text(words.whereabouts(counter.of)), *bars, _details(counter, rest)
+        rows.append(
+            [counter.text, Text(counter.title), Text(words.whereabouts(counter.of)), *bars, _details(counter, rest)]
         )
-    return table
+    return Columns(rows, folding=1)
 
 
 def _contacts(chart: Chart) -> Iterator[RenderableType]:
     if not chart.view.faction:
         return
     yield _heading("Contacts")
-    table = _columns("Contact", "At", "Strength")
+    rows = [_headings("Contact", "At", "Strength")]
     for counter in chart.counters:
         if isinstance(contact := counter.of, ContactView):
             details = _details(counter, words.labelled(contact.figures), words.sighting(contact))
-            table.add_row(
-                counter.text, Text(counter.title), Text(words.whereabouts(contact)), words.strength(contact), details
+            rows.append(
+                [counter.text, Text(counter.title), Text(words.whereabouts(contact)), words.strength(contact), details]
             )
-    yield table if table.row_count else _indented(["No enemy has been seen."])
+    yield Columns(rows, folding=1) if rows[1:] else _indented(["No enemy has been seen."])
 
 
 def _details(counter: Counter, figures: list[str], *news: str) -> Text:
@@ -148,19 +155,8 @@ def _details(counter: Counter, figures: list[str], *news: str) -> Text:
     return Text("; ").join(part for part in (conditions, profile) if part)
 
 
-def _table() -> Table:
-    return Table(box=None, show_header=False, pad_edge=False, header_style="dim")
-
-
-def _columns(name: str, *short: str) -> Table:
-    table = _table()
-    table.show_header = True
-    table.add_column(no_wrap=True)
-    table.add_column(name, overflow="fold")
-    for heading in short:
-        table.add_column(Text(printable(heading)), no_wrap=True)
-    table.add_column("Notes", overflow="fold")
-    return table
+def _headings(*headings: str) -> list[Text]:
+    return [Text(printable(heading), "dim") for heading in ("", *headings, "Notes")]
 
 
 def _heading(title: str) -> Text:

@@ -1,0 +1,59 @@
+"""What a player's commands keep on the disk and read from it."""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+import platformdirs
+
+from fogline_protocol import Link, parse_link
+from fogline_rules.plain import Refusal, decode_text
+
+
+def find_link(given: str | None) -> Link:
+    if given:
+        return parse_link(given)
+    try:
+        return parse_link(_memory().read_text(encoding="utf-8"))
+    except (OSError, UnicodeError):
+        raise Refusal("No link is known. Give --link, set FOGLINE_LINK, or run `fogline join LINK` once.") from None
+
+
+def remember(link: Link) -> None:
+    try:
+        _memory().parent.mkdir(parents=True, exist_ok=True)
+        save_privately(_memory(), str(link))
+    except (OSError, Refusal):
+        print(f"The link could not be kept in {_memory()}. Other commands will need --link.", file=sys.stderr)
+
+
+def _memory() -> Path:
+    return platformdirs.user_data_path("fogline", appauthor=False) / "link"
+
+
+def save_privately(path: Path, text: str) -> None:
+    """Write a file whole or not at all, for its owner's eyes alone."""
+    try:
+        if path.exists() and not path.is_file():
+            raise Refusal(f"Cannot write {path}: it is not a plain file. Give a file's name.")
+        handle, scratch = tempfile.mkstemp(dir=path.parent, prefix=".fogline-")
+        try:
+            with os.fdopen(handle, "wb") as file:
+                file.write(text.encode())
+                file.flush()
+                os.fsync(handle)
+            Path(scratch).replace(path)
+        finally:
+            Path(scratch).unlink(missing_ok=True)
+    except OSError as error:
+        raise Refusal(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def read_text(name: str) -> str:
+    """A user's file, or standard input for `-`."""
+    try:
+        data = sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()
+    except OSError as error:
+        raise Refusal(f"Cannot read {name}: {error.strerror}. Give a file, or `-` for standard input.") from None
+    return decode_text(data, name)
