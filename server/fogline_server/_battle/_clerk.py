@@ -4,13 +4,13 @@ import logging
 from collections.abc import Iterable
 from typing import NamedTuple, TypeVar
 
-from msgspec import Raw
 from msgspec.structs import replace
 
 from fogline_rules.core import Position
 from fogline_rules.plain import printable
 from fogline_server._battle import _entries as log
 from fogline_server._battle._clock import GRACE, Countdown
+from fogline_server._battle._packing import pack
 from fogline_server._battle._scene import Scene
 from fogline_server._battle._seats import Chair
 from fogline_server._battle._sheets import awaited, command_of, playing, sheet_to_play
@@ -45,7 +45,7 @@ def next_due(battle: Battle, bot_pace: float) -> Due | None:
 
 
 def holding(entry: _Outcome, position: Position) -> _Outcome:
-    return replace(entry, turn=position.turn, result=position.result, position=Raw(position.dump()))
+    return replace(entry, turn=position.turn, result=position.result, position=pack(position.dump()))
 
 
 class Clerk:

@@ -4,12 +4,15 @@ from typing import Literal
 
 import msgspec
 from msgspec import Raw, Struct
+from msgspec.structs import replace
 
 from fogline_protocol import Channel
 from fogline_rules.plain import Edit, FixedDice, Result
 from fogline_server._battle._clock import Countdown
+from fogline_server._battle._packing import unpack
 
-LOG_VERSION = 1
+LOG_VERSION = 2
+"""Of an entry in a database. Since 2 its position may be packed."""
 _BARE_WEIGHT = 256
 
 Cause = Literal["sealed", "deadline", "gm"]
@@ -32,7 +35,7 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="en
             case Drafted(sheet=text) | Sealed(sheet=text) | Spoke(text=text):
                 return _BARE_WEIGHT + len(text.encode())
             case Edited() | SceneOpened() | DiceFixed():
-                return len(encode_entry(self))
+                return len(encode_entry(unpacked(self)))
         return _BARE_WEIGHT
 
 
@@ -195,6 +198,10 @@ class Spoke(Entry, frozen=True, kw_only=True, tag="spoke"):
 
 class Exported(Entry, frozen=True, kw_only=True, tag="exported"):
     """The GM took the record, and with it the seed, before the end."""
+
+
+def unpacked(entry: Entry) -> Entry:
+    return replace(entry, position=Raw(unpack(entry.position))) if isinstance(entry, Outcome) else entry
 
 
 _ENTRIES: msgspec.json.Decoder[Entry] = msgspec.json.Decoder(

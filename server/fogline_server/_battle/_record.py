@@ -15,10 +15,12 @@ from msgspec import Raw, Struct
 
 from fogline_protocol import About, ChatLine, Past, Said
 from fogline_rules.plain import Refusal
-from fogline_server._battle._entries import LOG_VERSION, Entry, Outcome, decode_entry, encode_entry
+from fogline_server._battle._entries import Entry, Outcome, decode_entry, encode_entry, unpacked
+from fogline_server._battle._packing import is_packed
 from fogline_server._battle._sight import knowledge
 from fogline_server._battle._state import Battle
 
+_RECORD_VERSION = 1
 _END = b'{"end":true}'
 _START = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"sum"\s*:')
 _Item = TypeVar("_Item")
@@ -59,12 +61,12 @@ def export_name(about: About, eyes: str = "") -> str:
 
 
 def write_record(about: About, entries: Iterable[Entry]) -> str:
-    return _write(_Heading(LOG_VERSION, "record", about), map(encode_entry, entries))
+    return _write(_Heading(_RECORD_VERSION, "record", about), (encode_entry(unpacked(entry)) for entry in entries))
 
 
 def write_seen(about: About, turns: Iterable[Past], chat: Sequence[ChatLine]) -> str:
     items = [*map(msgspec.json.encode, turns), *(msgspec.json.encode(Said(line=line)) for line in chat)]
-    return _write(_Heading(LOG_VERSION, "seen", about), items)
+    return _write(_Heading(_RECORD_VERSION, "seen", about), items)
 
 
 def _write(heading: _Heading, items: Iterable[bytes]) -> str:
@@ -89,11 +91,11 @@ def read_export(data: bytes, file_name: str) -> Record | Seen:
         raise Refusal(f"{file_name} is not a Fogline record. `fogline export FILE` writes one.")
     first, *items = _items(data, file_name)
     with _reading(file_name, 1):
-        if msgspec.json.decode(first, type=_Version).fogline > LOG_VERSION:
+        if msgspec.json.decode(first, type=_Version).fogline > _RECORD_VERSION:
             raise Refusal(f"{file_name} was written by a newer Fogline. Upgrade to read it.")
         heading = msgspec.json.decode(first, type=_Heading)
     if heading.holds == "record":
-        return Record(heading.about, _decoded(items, decode_entry, file_name))
+        return Record(heading.about, _decoded(items, _plain_entry, file_name))
     seen: list[Past | Said] = _decoded(items, msgspec.json.Decoder(Past | Said).decode, file_name)
     turns = [item for item in seen if isinstance(item, Past)]
     return Seen(heading.about, turns, [item.line for item in seen if isinstance(item, Said)])
@@ -143,6 +145,14 @@ def _items(data: bytes, file_name: str) -> list[bytes]:
     if len(items) < 2 or items[-1] != _END:
         raise Refusal(f"{file_name} is cut off after line {len(items)}. Copy or export it again.")
     return items[:-1]
+
+
+def _plain_entry(item: bytes) -> Entry:
+    """A stranger's packed position could unpack to any size."""
+    entry = decode_entry(item)
+    if isinstance(entry, Outcome) and is_packed(entry.position):
+        raise ValueError("a record's positions are never packed")
+    return entry
 
 
 def _decoded(items: list[bytes], decode: Callable[[bytes], _Item], file_name: str) -> list[_Item]:

@@ -8,6 +8,7 @@ from fogline_protocol import Desk, Moment
 from fogline_rules.core import Dice, Position, Scenario
 from fogline_rules.plain import FixedDice, Result
 from fogline_server._battle._entries import Drafted, Outcome, Paper, Resolved, Sealed, SentBack, Unsealed
+from fogline_server._battle._packing import unpack
 
 _BLANK = Desk()
 
@@ -25,7 +26,7 @@ class Step:
 
     def load(self) -> Position:
         """Safe to call from any thread."""
-        return self.kept or Position.restore(self.scenario, bytes(self.entry.position))
+        return self.kept or Position.restore(self.scenario, unpack(self.entry.position))
 
 
 class Scene:
