@@ -254,6 +254,8 @@ class Room:
         """Do something and whatever follows from it, store all that, and only then tell anyone."""
         battle, stored = self.battle, len(self.battle.log)
         clerk = Clerk(battle, self._sources.now(), by, key)
+        # Freeing the turn that is over takes a while, and can wait until the players have the next.
+        _outgoing = battle.scene.steps[-1].kept
 
         def work() -> None:
             deed(clerk)

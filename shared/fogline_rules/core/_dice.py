@@ -2,7 +2,6 @@
 
 import re
 import struct
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from hashlib import sha256
@@ -68,15 +67,18 @@ class _Key:
 
     def faces(self, roll: str, sides: int, dice: int) -> tuple[int, ...]:
         # Words past the last whole multiple of the sides would favour the low faces.
-        fair, block = 2**32 - 2**32 % sides, 0
-        words: Sequence[int] = ()
-        while len(words) < dice:
+        fair, block, faces = 2**32 - 2**32 % sides, 0, []
+        while dice > 0:
             inner, outer = self._inner.copy(), self._outer.copy()
             inner.update(f"{roll}\n{block}".encode())
             outer.update(inner.digest())
-            more = _WORDS.unpack(outer.digest())
-            words, block = (*words, *(more if max(more) < fair else filter(fair.__gt__, more))), block + 1
-        return tuple([word % sides + 1 for word in words[:dice]])
+            for word in _WORDS.unpack(outer.digest()):
+                if word < fair:
+                    faces.append(word % sides + 1)
+                    if not (dice := dice - 1):
+                        break
+            block += 1
+        return tuple(faces)
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ Occasion = Literal["deed", "answer", "stranger"]
 """A line is of the first party's deed, of its answer to the second's, or of the deed of an enemy who is not named."""
 
 
-class Blow(Struct, frozen=True):
+class Blow(Struct, frozen=True, gc=False):
     """What one unit does to another, for their owners alone. Each wording is a verb, and what follows the target.
 
     The striker's owner reads `dealt`, if it sees the target. The target's reads `suffered` if it sees the striker,

@@ -37,8 +37,10 @@ class Gait:
         return cls(((steps, field.grid.everywhere),), diagonal)
 
     @cached_property
-    def _budget(self) -> int:
-        return max([steps * _STEP for steps, _ in self.limits], default=0)
+    def _shortest_is_best(self) -> bool:
+        """Whether a route under one limit is as good as any under a longer one, which has only some of its cells."""
+        nested = all(wide | narrow == wide for (_, wide), (_, narrow) in pairwise(sorted(self.limits)))
+        return nested and self.diagonal == _STEP
 
     def _allows(self, cost: int, cells: int) -> bool:
         for steps, ground in self.limits:  # noqa: SIM110 (a generator takes twice as long)
@@ -93,24 +95,17 @@ class Router:
             return None
         direct = _direct(start, waypoints)
         cost = _cost(start, direct, gait.diagonal)
-        if cost > gait._budget:
-            return None
         cells = grid.mask(direct)
-        clear = self._is_clear(start, direct, cells)
-        if clear and gait._allows(cost, cells):
+        if gait._allows(cost, cells) and self._is_clear(start, direct, cells):
             return direct
-        limits = [(steps * _STEP, ground) for steps, ground in gait.limits if steps * _STEP >= cost]
-        if len(limits) > 1 and not clear:
-            # The best route that ignores slow terrain is usually one that it allows, and then no other can be better.
-            best = self._through(start, waypoints, grid.everywhere, max(limits)[0], gait.diagonal)
-            if best is None or gait._allows(_cost(start, best, gait.diagonal), grid.mask(best)):
-                return best
-        routes = [
-            route
-            for budget, ground in limits
-            if (route := self._through(start, waypoints, ground, budget, gait.diagonal))
-        ]
-        return routes[0] if len(routes) == 1 else min(routes, key=lambda route: _merit(start, route), default=None)
+        best = None
+        for steps, ground in sorted(gait.limits):
+            budget = steps * _STEP
+            if budget >= cost and (route := self._through(start, waypoints, ground, budget, gait.diagonal)):
+                if gait._shortest_is_best:
+                    return route
+                best = min(best or route, route, key=lambda route: _merit(start, route))
+        return best
 
     def reach(self, start: Cell, waypoints: Sequence[Cell], gait: Gait) -> int:
         """The cells that can be the next waypoint, and the last."""

@@ -82,9 +82,11 @@ class Turn(Generic[U, F, P, H]):
         """The enemies that hold the cells next to a unit on its own layer, seen or not, in reading order."""
         if unit.at is None:
             return []
-        sides = self._setting.sides
-        side, near = sides[unit.faction], filter(None, map(self._holders[unit.layer].get, ring(unit.at)))
-        return [other for other in near if sides[other.faction] != side]
+        sides, enemies = self._setting.sides, []
+        for other in map(self._holders[unit.layer].get, ring(unit.at)):
+            if other is not None and sides[other.faction] != sides[unit.faction]:
+                enemies.append(other)
+        return enemies
 
     def free(self, layer: Layer = "ground") -> int:
         """The cells of a layer that a unit could be put in."""

@@ -1,11 +1,13 @@
-"""The keys of a Ground Wars scenario."""
+"""The keys of a Ground Wars scenario, and what a card shows."""
 
-from typing import Annotated, Any, Literal
+from functools import cached_property, lru_cache
+from typing import Annotated, Any, Literal, TypeVar, cast
 
 from msgspec import Meta, field
 
 from fogline_rules import core
 from fogline_rules.core import Count, DiceText, Distance, Id, Positive
+from fogline_rules.plain import Figure
 
 Trait = Literal[
     "patrol", "ambusher", "recon", "deep-strike", "saboteur", "guerrilla", "transport", "anti-air", "small", "hq"
@@ -14,9 +16,29 @@ Battery = Literal["lance", "macro"]
 Role = Literal["attacker", "defender"]
 Endeavour = Literal["full-engagement", "hq-defence", "ambush", "front-break"]
 _Percent = Annotated[int, Meta(ge=0, le=100)]
+_Value = TypeVar("_Value")
+_first_copy = lru_cache(maxsize=8192)(lambda value: value)
+_PLAIN_TRAITS = ("anti-air", "transport", "small")
 
 
-class Card(core.Card, frozen=True, kw_only=True, cache_hash=True):
+class Profile(core.Profile, frozen=True, kw_only=True, cache_hash=True):
+    rank: int
+    attack: str
+    defence: int
+    move: int
+    range: int
+    troops: int
+    dug_in: int
+    traits: tuple[Trait, ...]
+
+    def figures(self) -> tuple[Figure, ...]:
+        return _plain_figures(self)
+
+    def notes(self) -> tuple[str, ...]:
+        return (f"dug in +{self.dug_in}", *self.traits) if self.dug_in else self.traits
+
+
+class Card(core.Card, frozen=True, kw_only=True, dict=True):
     """`strength` is hit points, `troops` the head count at full strength, and `skill` the target of its d100 tests."""
 
     kind: Literal["infantry", "armour", "artillery", "air"]
@@ -37,9 +59,42 @@ class Card(core.Card, frozen=True, kw_only=True, cache_hash=True):
     def half_move(self) -> int:
         return (self.move + 1) // 2
 
-    @property
+    @cached_property
     def sight_radius(self) -> int:
         return self.half_move if self.sight is None else self.sight
+
+    @cached_property
+    def profile(self) -> Profile:
+        """What an enemy sees of it, when it is not dug in."""
+        return _shared(
+            Profile(
+                icon="transport" if "transport" in self.traits and self.kind != "air" else self.kind,
+                rank=self.rank,
+                attack=self.attack,
+                defence=self.defence,
+                move=self.move,
+                range=self.range,
+                troops=self.troops,
+                dug_in=0,
+                traits=tuple(trait for trait in self.traits if trait in _PLAIN_TRAITS),
+            )
+        )
+
+    @cached_property
+    def figures(self) -> tuple[Figure, ...]:
+        """Those that play does not change."""
+        return _shared(
+            (
+                Figure("Rank", self.rank, key="rank"),
+                Figure("Attack", self.attack, key="attack"),
+                Figure("Defence", self.defence, key="defence"),
+                Figure("Move", self.move, key="move"),
+                Figure("Range", self.range, key="range"),
+                Figure("Sight", self.sight_radius, key="sight"),
+                Figure("Skill", self.skill, key="skill"),
+                *([Figure("Capacity", self.capacity, key="capacity")] if self.capacity else ()),
+            )
+        )
 
 
 class FactionCard(core.FactionCard, frozen=True, kw_only=True):
@@ -83,3 +138,20 @@ class Scenario(core.Scenario, frozen=True, kw_only=True):
     faction: tuple[FactionCard, ...]
     unit: tuple[Card, ...]
     flash_point: dict[Id, dict[str, Any]] = field(default_factory=dict)
+
+
+def _shared(value: _Value) -> _Value:
+    """The one copy that all the units of a kind share, in every battle."""
+    return cast(_Value, _first_copy(value))
+
+
+@lru_cache(maxsize=8192)
+def _plain_figures(profile: Profile) -> tuple[Figure, ...]:
+    return (
+        Figure("Rank", profile.rank),
+        Figure("Attack", profile.attack),
+        Figure("Defence", profile.defence),
+        Figure("Move", profile.move),
+        Figure("Range", profile.range),
+        Figure("Full troops", profile.troops),
+    )

@@ -1,11 +1,12 @@
-"""Units and factions as they stand, and what an enemy sees of them."""
+"""Units and factions as they stand."""
 
-from functools import lru_cache
 from typing import ClassVar, Literal, TypeAlias
+
+from msgspec.structs import replace
 
 from fogline_rules import core
 from fogline_rules.core import Count, Field
-from fogline_rules.ground_wars._cards import Card, FactionCard, HouseRules, Trait
+from fogline_rules.ground_wars._cards import Card, FactionCard, HouseRules, Profile
 from fogline_rules.plain import Figure
 
 Stance = Literal["patrol", "ambush", "ambush wait", "recon"]
@@ -17,24 +18,6 @@ STANCES: dict[Stance | None, str] = {
     "recon": "scouting",
     None: "in hiding",
 }
-_PLAIN_TRAITS = ("anti-air", "transport", "small")
-
-
-class Profile(core.Profile, frozen=True, kw_only=True, cache_hash=True):
-    rank: int
-    attack: str
-    defence: int
-    move: int
-    range: int
-    troops: int
-    dug_in: int
-    traits: tuple[Trait, ...]
-
-    def figures(self) -> tuple[Figure, ...]:
-        return _plain_figures(self)
-
-    def notes(self) -> tuple[str, ...]:
-        return (f"dug in +{self.dug_in}", *self.traits) if self.dug_in else self.traits
 
 
 class Unit(core.Unit, kw_only=True):
@@ -76,10 +59,10 @@ class Unit(core.Unit, kw_only=True):
         return field.grid.square(self.cell, max(radius, self.spread) if self.spread else radius)
 
     def profile(self) -> Profile:
-        return _profile(self.card, self.dug_in)
+        return replace(self.card.profile, dug_in=self.dug_in) if self.dug_in else self.card.profile
 
     def icon(self) -> str:
-        return "hq" if "hq" in self.card.traits else self.profile().icon
+        return "hq" if "hq" in self.card.traits else self.card.profile.icon
 
     def figures(self) -> tuple[Figure, ...]:
         card = self.card
@@ -87,7 +70,7 @@ class Unit(core.Unit, kw_only=True):
             Figure("Strength", self.strength, card.strength, "strength"),
             Figure("Morale", self.morale, card.morale, "morale"),
             Figure("Troops", self.troops),
-            *_fixed_figures(card),
+            *card.figures,
         )
 
     def notes(self) -> tuple[str, ...]:
@@ -125,47 +108,6 @@ class Faction(core.Faction, kw_only=True):
 
     def script_state(self) -> dict[str, object]:
         return {"special_orders": self.special_orders, "bombardments": self.bombardments}
-
-
-@lru_cache(maxsize=8192)
-def _profile(card: Card, dug_in: int) -> Profile:
-    return Profile(
-        icon="transport" if "transport" in card.traits and card.kind != "air" else card.kind,
-        rank=card.rank,
-        attack=card.attack,
-        defence=card.defence,
-        move=card.move,
-        range=card.range,
-        troops=card.troops,
-        dug_in=dug_in,
-        traits=tuple(trait for trait in card.traits if trait in _PLAIN_TRAITS),
-    )
-
-
-@lru_cache(maxsize=8192)
-def _plain_figures(profile: Profile) -> tuple[Figure, ...]:
-    return (
-        Figure("Rank", profile.rank),
-        Figure("Attack", profile.attack),
-        Figure("Defence", profile.defence),
-        Figure("Move", profile.move),
-        Figure("Range", profile.range),
-        Figure("Full troops", profile.troops),
-    )
-
-
-@lru_cache(maxsize=8192)
-def _fixed_figures(card: Card) -> tuple[Figure, ...]:
-    return (
-        Figure("Rank", card.rank, key="rank"),
-        Figure("Attack", card.attack, key="attack"),
-        Figure("Defence", card.defence, key="defence"),
-        Figure("Move", card.move, key="move"),
-        Figure("Range", card.range, key="range"),
-        Figure("Sight", card.sight_radius, key="sight"),
-        Figure("Skill", card.skill, key="skill"),
-        *([Figure("Capacity", card.capacity, key="capacity")] if card.capacity else ()),
-    )
 
 
 Contact: TypeAlias = core.Contact[Profile]

@@ -6,8 +6,8 @@ from typing import ClassVar
 
 from fogline_rules import core
 from fogline_rules.core import March, Route, distance
-from fogline_rules.ground_wars._cards import HouseRules, Trait
-from fogline_rules.ground_wars._forces import Contact, Faction, Intel, Line, Profile, Unit
+from fogline_rules.ground_wars._cards import HouseRules, Profile, Trait
+from fogline_rules.ground_wars._forces import Contact, Faction, Intel, Line, Unit
 from fogline_rules.ground_wars._fray import Fray
 from fogline_rules.ground_wars._odds import test_chances
 from fogline_rules.ground_wars._strikes import in_reach, reach

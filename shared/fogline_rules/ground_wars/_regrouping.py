@@ -2,8 +2,8 @@
 
 from fogline_rules import core
 from fogline_rules.core import Formula, Maybe, Place, Word
-from fogline_rules.ground_wars._cards import HouseRules
-from fogline_rules.ground_wars._forces import Faction, Line, Profile, Unit
+from fogline_rules.ground_wars._cards import HouseRules, Profile
+from fogline_rules.ground_wars._forces import Faction, Line, Unit
 from fogline_rules.ground_wars._forecast import passes
 from fogline_rules.ground_wars._fray import Fray
 from fogline_rules.ground_wars._moves import Move

@@ -11,8 +11,8 @@ from fogline_rules.ground_wars import _endeavours, _flash_points, _judging, _pha
 from fogline_rules.ground_wars._attacks import Attack, Charge, Flank, PushThrough
 from fogline_rules.ground_wars._bombardment import Bombard
 from fogline_rules.ground_wars._bot import write_sheet
-from fogline_rules.ground_wars._cards import Card, FactionCard, HouseRules, Scenario
-from fogline_rules.ground_wars._forces import Faction, Intel, Profile, Turn, Unit
+from fogline_rules.ground_wars._cards import Card, FactionCard, HouseRules, Profile, Scenario
+from fogline_rules.ground_wars._forces import Faction, Intel, Turn, Unit
 from fogline_rules.ground_wars._fray import Test
 from fogline_rules.ground_wars._moves import Advance, CautiousAdvance, DeepStrike, ForceMarch, Withdraw
 from fogline_rules.ground_wars._regrouping import DigIn, Disembark, Disengage, Embark, Rally, Triage

@@ -6,8 +6,8 @@ from msgspec import structs
 
 from fogline_rules import core
 from fogline_rules.core import Gait, Maybe, Place, Router, Target, Word
-from fogline_rules.ground_wars._cards import HouseRules
-from fogline_rules.ground_wars._forces import STANCES, Contact, Faction, Intel, Line, Profile, Stance, Turn, Unit
+from fogline_rules.ground_wars._cards import HouseRules, Profile
+from fogline_rules.ground_wars._forces import STANCES, Contact, Faction, Intel, Line, Stance, Turn, Unit
 from fogline_rules.ground_wars._fray import Fray
 from fogline_rules.ground_wars._moves import advance_cautiously
 from fogline_rules.ground_wars._order import Order, engaged_with, form_up

@@ -10,7 +10,7 @@ class FixedDice(Struct, frozen=True):
     dice_of: dict[str, dict[str, int]] = {}
 
 
-class Roll(Struct, frozen=True, array_like=True):
+class Roll(Struct, frozen=True, array_like=True, gc=False):
     """A roll that was made: with the seed, the salt and the turn, all that is needed to make it again."""
 
     owner: str

@@ -9,7 +9,7 @@ from fogline_rules.plain._cells import Cell
 Layer = Literal["ground", "air"]
 
 
-class Figure(Struct, frozen=True, omit_defaults=True):
+class Figure(Struct, frozen=True, omit_defaults=True, gc=False):
     """A labelled value on a card. With `most` it is a gauge. `key` is its name in a GM's edit."""
 
     label: str
@@ -38,7 +38,7 @@ class MapView(Struct, frozen=True):
     legend: tuple[Terrain, ...]
 
 
-class UnitView(Struct, frozen=True, kw_only=True):
+class UnitView(Struct, frozen=True, kw_only=True, gc=False):
     """A unit that is known in full. A spectator gets only its name, faction, kind and cell, and no id.
 
     `icon` says how to draw it: infantry, armour, artillery, air, cavalry, ranged, magic, leader, trooper,
@@ -60,7 +60,7 @@ class UnitView(Struct, frozen=True, kw_only=True):
     notes: tuple[str, ...] = ()
 
 
-class ContactView(Struct, frozen=True, kw_only=True):
+class ContactView(Struct, frozen=True, kw_only=True, gc=False):
     """An enemy as it was last seen, in `seen_turn`. `quarters` is its strength, from 0 to 4."""
 
     label: str
@@ -101,7 +101,7 @@ class ObjectiveView(Struct, frozen=True, kw_only=True):
     progress: str = ""
 
 
-class ReportLine(Struct, frozen=True):
+class ReportLine(Struct, frozen=True, gc=False):
     """One result of the turn just played, and the cell to look at for it."""
 
     phase: str
@@ -109,7 +109,7 @@ class ReportLine(Struct, frozen=True):
     at: Cell | None = None
 
 
-class Move(Struct, frozen=True):
+class Move(Struct, frozen=True, gc=False):
     """A unit's id or a contact's label, and its step. `start` is None as it appears, and `to` as it vanishes."""
 
     who: str
