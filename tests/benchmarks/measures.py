@@ -22,6 +22,7 @@ from tests.benchmarks.battles import play, script
 from tests.benchmarks.servers import Floor, Fogline
 
 TURNS = 20
+_AT_A_TIME = 4
 
 
 class Figure(NamedTuple):
@@ -32,28 +33,52 @@ class Figure(NamedTuple):
     target: float | None
 
 
-async def _turn_costs(kind, folder):
-    with kind(folder, 102, TURNS) as server:
-        tables = [await server.seats(battle) for battle in range(102)]
-
-        async def battle(number):
-            return [await server.turn(number, turn, *tables[number]) for turn in range(1, TURNS + 1)]
-
-        before = server.cpu()
-        await asyncio.gather(*map(battle, range(100)))
-        cpu = (server.cpu() - before) / (100 * TURNS)
-        return cpu * 1e3, median(await battle(100) + await battle(101)) * 1e3
+async def _by_turns(servers, play):
+    """The CPU that each server spends on `play(server, turns)`, a few turns each: the machine's speed drifts."""
+    spent = dict.fromkeys(servers, 0)
+    for first in range(1, TURNS + 1, _AT_A_TIME):
+        for server in servers:
+            before = server.cpu()
+            await play(server, range(first, first + _AT_A_TIME))
+            spent[server] += server.cpu() - before
+    return spent.values()
 
 
-async def _gallery_costs(kind, folder):
-    with kind(folder, 1, TURNS) as server:
-        table, before = await server.seats(0), server.memory()
-        all_shown = await server.watching(0, 1000)
-        memory, before = (server.memory() - before) / 1000, server.cpu()
-        for turn in range(1, TURNS + 1):
-            await server.turn(0, turn, *table)
-            await asyncio.wait_for(all_shown(), 60)
-        return (server.cpu() - before) / TURNS * 1e3, memory / 1024
+async def _turn_costs(folder):
+    """Fogline's and the floor's: the CPU of a turn, and then the wait for one."""
+    with Fogline(folder, 102, TURNS) as ours, Floor(folder, 102, TURNS) as floor:
+        tables = {server: [await server.seats(battle) for battle in range(102)] for server in (ours, floor)}
+        waits = {ours: [], floor: []}
+
+        async def battle(server, number, turns):
+            return [await server.turn(number, turn, *tables[server][number]) for turn in turns]
+
+        async def crowded(server, turns):
+            await asyncio.gather(*(battle(server, number, turns) for number in range(100)))
+
+        async def alone(server, turns):
+            waits[server] += await battle(server, 100, turns) + await battle(server, 101, turns)
+
+        cpu = await _by_turns(tables, crowded)
+        await _by_turns(tables, alone)
+        return [spent / (100 * TURNS) * 1e3 for spent in cpu], [median(each) * 1e3 for each in waits.values()]
+
+
+async def _gallery_costs(folder):
+    """Fogline's and the floor's: the CPU of a turn, and then the memory of a connection."""
+    with Fogline(folder, 1, TURNS) as ours, Floor(folder, 1, TURNS) as floor:
+        tables, all_shown, memory = {}, {}, []
+        for server in (ours, floor):
+            tables[server], before = await server.seats(0), server.memory()
+            all_shown[server] = await server.watching(0, 1000)
+            memory.append((server.memory() - before) / 1000 / 1024)
+
+        async def watched(server, turns):
+            for turn in turns:
+                await server.turn(0, turn, *tables[server])
+                await asyncio.wait_for(all_shown[server](), 60)
+
+        return [spent / TURNS * 1e3 for spent in await _by_turns(tables, watched)], memory
 
 
 async def _options_cost(folder):
@@ -88,13 +113,13 @@ def _area(name):
 
 
 async def against_the_floor(folders):
-    floor, ours = [await _turn_costs(kind, next(folders)) for kind in (Floor, Fogline)]
-    yield Figure("Server CPU a turn, 100 battles", "ms", ours[0], floor[0], 6)
-    yield Figure("Last seal to both views, p50", "ms", ours[1], floor[1], 4)
-    yield Figure("Slowest options or route, Theatre map", "ms", await _options_cost(next(folders)), floor[1], 10)
-    floor, ours = [await _gallery_costs(kind, next(folders)) for kind in (Floor, Fogline)]
-    yield Figure("CPU a turn, 1,000 in the gallery", "ms", ours[0], floor[0], 1.3)
-    yield Figure("Memory a connection", "KiB", ours[1], floor[1], 1.3)
+    cpu, wait = await _turn_costs(next(folders))
+    yield Figure("Server CPU a turn, 100 battles", "ms", *cpu, 6)
+    yield Figure("Last seal to both views, p50", "ms", *wait, 4)
+    yield Figure("Slowest options or route, Theatre map", "ms", await _options_cost(next(folders)), wait[1], 10)
+    cpu, memory = await _gallery_costs(next(folders))
+    yield Figure("CPU a turn, 1,000 in the gallery", "ms", *cpu, 1.3)
+    yield Figure("Memory a connection", "KiB", *memory, 1.3)
 
 
 def _rules_costs(opening, sheets):
@@ -194,15 +219,13 @@ async def command(folders):
     commands = (
         ("-m", "fogline_server", "view"),
         ("-c", "import typer, rich, msgpack, websockets"),
-        ("-c", "import typer, rich.console, msgpack, websockets.asyncio.client"),
     )
     with Fogline(next(folders), 1, 1) as server:
         await server.turn(0, 1, *await server.seats(0))
         environment["FOGLINE_LINK"] = server.greeting["battles"][0]["links"]["factions"]["red"]
         _, *runs = [list(map(timed, commands)) for _ in range(6)]
-    ours, bare, usable = map(median, zip(*runs, strict=True))
+    ours, bare = map(median, zip(*runs, strict=True))
     yield Figure("`fogline view`, against importing its four libraries", "ms", ours, bare, 2)
-    yield Figure("The same, with `rich.console` and the websockets client", "ms", ours, usable, 2)
 
 
 async def load(folders, most, stages=6, seconds=20):
