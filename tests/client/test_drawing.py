@@ -74,3 +74,12 @@ def test_a_large_army_gets_a_tag_for_each_unit_and_wide_maps_are_cut_into_strips
     assert len(tags) == 100
     assert all(f"[{tag}]" in printed.get() for tag in tags)
     assert max(map(cell_len, printed.get().splitlines())) <= 80
+
+
+@pytest.mark.parametrize("width", [44, 60, 80])
+def test_a_narrow_terminal_wraps_the_tables_and_loses_no_letter(page, width):
+    console = Console(width=width, color_system=None)
+    with console.capture() as printed:
+        console.print(draw_view(VIEW), crop=False)
+    assert max(cell_len(line.rstrip()) for line in printed.get().splitlines()) <= width
+    assert sorted("".join(printed.get().split())) == sorted("".join(page.split()))

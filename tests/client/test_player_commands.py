@@ -174,17 +174,18 @@ async def _run_apart(*arguments, stdout=asyncio.subprocess.PIPE, **environment):
     return process.returncode, (out or b"").decode(), err.decode()
 
 
-async def test_a_players_command_works_in_any_locale_without_the_store_the_referee_or_textual(tmp_path):
+@pytest.mark.parametrize(("flags", "needless"), [((), ("typer", "asyncio")), (("--turn", "1"), ())])
+async def test_a_players_command_works_in_any_locale_and_loads_only_what_it_needs(tmp_path, flags, needless):
     async with hosted(tmp_path, scenario_of(DUEL_UNITS, name="関ヶ原 🐉")) as night:
         status, out, imports = await _run_apart(
-            *("-X", "importtime", "-m", "fogline_server", "view"),
+            *("-X", "importtime", "-m", "fogline_server", "view", *flags),
             FOGLINE_LINK=night.link("red"),
             LC_ALL="C",
             PYTHONUTF8="0",
         )
     assert (status, "関ヶ原 🐉" in out, "fogline_protocol" in imports) == (0, True, True)
-    for heavy in ("sqlmodel", "sqlalchemy", "alembic", "textual", "fogline_rules.core", "fogline_server._store"):
-        assert heavy not in imports
+    heavy = ("sqlmodel", "sqlalchemy", "alembic", "textual", "fogline_rules.core", "fogline_server._store", *needless)
+    assert [name for name in heavy if name in imports] == []
 
 
 async def test_a_closed_pipe_is_no_crash(night):
@@ -201,3 +202,16 @@ async def test_a_crash_shows_no_link(night, flags):
     status, _, err = await _run_apart("-c", crash, "view", *flags, FOGLINE_LINK=night.link("red"))
     assert (status, "TypeError" in err) == (1, True)
     assert night.link("red").partition("#")[2] not in err
+
+
+@pytest.mark.parametrize("flags", [(), ("--json",)])
+async def test_a_glance_prints_what_the_whole_view_command_does(night, fogline, flags):
+    await (await night.join("red")).seal("scouts advance D2")
+    nowhere = f"http://127.0.0.1:1/b/battle#{'t' * 22}"
+    links = (night.link("red"), night.link("gallery"), night.link("red")[:-2] + "XX", nowhere, "http://nonsense")
+    statuses = []
+    for link in (*links, night.link("red").replace(night.battle_id, "admin")):
+        glanced = await fogline("view", *flags, link=link)
+        assert glanced == await fogline("view", "--scene", 0, *flags, link=link)
+        statuses.append(glanced.status)
+    assert statuses == [0, 0, 1, 1, 1, 1]

@@ -7,6 +7,7 @@ import sys
 from collections import Counter
 from hashlib import sha256
 from itertools import pairwise
+from operator import attrgetter
 from pathlib import Path
 from random import Random
 
@@ -56,6 +57,20 @@ class TestRandomLegalPlay:
                 assert unit.status != "active" or unit.at or position.turn == 0
                 assert (unit.status == "embarked") == (unit.carrier is not None)
             assert {roll.purpose for roll in position.rolls} <= {*position.ruleset.purposes, "contest"}
+
+    def test_sight_that_is_followed_step_by_step_is_what_the_units_see_from_where_they_end(self, name):
+        for position, _ in erratic_battle(name, SEED):
+            field = position._setting.field(position._state.terrain)
+            for faction in position.scenario.faction:
+                intel, near, far = position.side(faction.id).intel, 0, 0
+                for unit in filter(attrgetter("fights"), intel.friends):
+                    near, far = near | field.grid.square(unit.at, 1), far | unit.sees(field)
+                assert intel.seen == far & ~field.concealing | near
+                friends = {unit.id for unit in intel.friends}
+                enemies = [unit for unit in position.units.values() if unit.at and unit.id not in friends]
+                exposed = [unit for unit in enemies if unit.spread is None and field.grid.has(intel.seen, unit.at)]
+                known = {(each.at, each.layer): each.profile for each in intel.in_sight if each.spread is None}
+                assert known == {(unit.at, unit.layer): unit.profile() for unit in exposed}
 
     def test_the_state_survives_the_store_and_the_views_the_wire(self, name):
         scenario = restore_scenario(dump_scenario(scenario_named(name)))

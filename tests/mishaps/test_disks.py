@@ -67,6 +67,9 @@ async def test_a_database_that_is_refused_after_a_crash_is_left_as_it_is_and_so_
     (crashed := tmp_path / "crashed").mkdir()
     files = [crashed / name for name in ("battles.db", "battles.db-wal")]
     async with hosted(tmp_path) as night:
+        # Enough to fill the first entry's page, or the journal would hold a sound copy of that.
+        for letter in "abc":
+            await (await night.join("red")).ask(wire.Say(text=letter * 2000))
         await night.restart()
         await (await night.join("red")).ask(wire.Say(text="This line is only in the journal."))
         if spoil is None:

@@ -1,3 +1,5 @@
+import hmac
+import struct
 from collections import Counter
 from pathlib import Path
 
@@ -39,3 +41,23 @@ def test_dice_are_read_as_people_write_them(typed, meant):
 def test_dice_that_cannot_be_rolled_are_refused(typed, cause):
     with pytest.raises(Refusal, match=cause):
         formula(typed)
+
+
+@pytest.mark.parametrize("length", [0, 32, 64, 65])
+# With three quarters of 2³² sides, one word in four is passed over.
+@pytest.mark.parametrize("sides", [6, 3 * 2**30])
+def test_the_faces_are_those_of_the_standard_librarys_hmac(length, sides):
+    seed = bytes(range(length))
+    digests = [hmac.digest(seed, f"s\n4\nzoë\ndamage\nx\n2\n{block}".encode(), "sha256") for block in range(9)]
+    words = struct.unpack(">72I", b"".join(digests))
+    faces = tuple(word % sides + 1 for word in words if word < 2**32 - 2**32 % sides)
+    for dice in (0, 1, 8, 9, 30):
+        assert Dice(seed, "s").seeded(4, "zoë", "damage", "x", 2, sides, dice) == faces[:dice]
+
+
+@pytest.mark.parametrize(
+    ("faces", "working"),
+    [((9, 8, 7), "3d10+7 = 9+8+7+7 = 31"), ((4,), "1d6 = 4"), ((4,), "1d6-1 = 4-1 = 3"), ((), "0d10+2 = 2")],
+)
+def test_a_rolls_working_shows_each_term_once(faces, working):
+    assert formula(working.split()[0]).working(faces) == working

@@ -162,3 +162,22 @@ def test_the_gm_awards_a_battle_and_then_nothing_changes_it(position):
     assert ended.result.winners == ("blue",)
     with pytest.raises(Refusal, match="over"):
         ended.resolve({}, DICE)
+
+
+def test_an_enemy_that_is_sighted_between_a_change_and_its_undoing_is_known_as_it_ends(position):
+    turn = position._begin(DICE, position.turn)
+    turn.units["far"].dug_in = 5
+    turn.put(turn.units["rifles"], "K11")
+    turn.look(afresh=False)
+    turn.units["far"].dug_in = 0
+    turn.look()
+    assert turn._state(3, None).knowledge["red"].contacts["far"].profile.dug_in == 0
+
+
+def test_sight_that_was_stored_under_other_rules_is_taken_again(position):
+    stored = json.loads(position.dump())
+    stored["version"] -= 1
+    stored["knowledge"]["red"] |= {"seen": "0", "contacts": {}}
+    played = Position.restore(position.scenario, json.dumps(stored).encode()).resolve({}, DICE)
+    assert played.side("red").view().map == position.side("red").view().map
+    assert [contact.at for contact in played.side("red").view().contacts] == ["E3"]

@@ -1,17 +1,22 @@
 import json
+import sqlite3
+from base64 import b64decode
+from contextlib import closing
 from html.parser import HTMLParser
 
 import pytest
+import zstandard
 from msgspec import Raw
 from msgspec.structs import replace
 
 import fogline_protocol as wire
 from fogline_rules.core import find_ruleset
-from fogline_rules.plain import FixedDice, SetFigure
+from fogline_rules.plain import FixedDice, Refusal, SetFigure
 from fogline_server._battle import log, read_record
+from fogline_server._battle._packing import pack, unpack
 from fogline_server._battle._record import write_record
 from fogline_server._main import run
-from tests.hosts import DUEL_UNITS, hosted, play, scenario_of
+from tests.hosts import DUEL_UNITS, database_in, hosted, play, scenario_of
 
 HOSTILE = "<script>alert(1)</script>[/x]"
 
@@ -64,6 +69,27 @@ def in_position(change):
 
 def other_faces(position):
     position["rolls"][0][5] = [face % 10 + 1 for face in position["rolls"][0][5]]
+
+
+def test_positions_are_packed_in_the_database_and_plain_in_a_record(record, tmp_path):
+    with closing(sqlite3.connect(database_in(tmp_path))) as database:
+        stored = [json.loads(body) for (body,) in database.execute("SELECT body FROM entry ORDER BY sequence")]
+    exported = [json.loads(line)["item"] for line in record[0].read_bytes().splitlines()]
+    packed, plain = ([entry["position"] for entry in each if "position" in entry] for each in (stored, exported))
+    assert [json.loads(zstandard.decompress(b64decode(position))) for position in packed] == plain
+    assert [sorted(position["units"]) for position in plain] == [sorted(DUEL_UNITS)] * 6
+
+
+def test_a_record_with_a_packed_position_is_refused_unopened(record, fogline, monkeypatch):
+    monkeypatch.setattr("fogline_server._battle._record.unpacked", lambda entry: entry)
+    line = forge(record[0], log.Resolved, lambda entry: replace(entry, position=pack(bytes(entry.position))))
+    assert f"line {line}: this line is damaged" in fogline("verify", record[0], status=1)
+
+
+@pytest.mark.parametrize("position", [b'"not base 64"', b'"AAAA"', bytes(pack(bytes(999)))[:-9] + b'"'])
+def test_a_position_that_cannot_be_unpacked_is_called_damaged(position):
+    with pytest.raises(Refusal, match="damaged"):
+        unpack(Raw(position))
 
 
 def test_a_record_verifies_and_lists_each_act_of_the_gm(record, fogline):

@@ -102,16 +102,16 @@ class Unplugged:
 
 
 class _Ear:
-    codec = wire.JSON
+    framing, frame = "bare JSON", staticmethod(wire.JSON.encode)
 
     def __init__(self):
         self.frames = []
 
     def send(self, message):
-        self.frames.append(self.codec.encode(message))
+        self.frames.append(self.frame(message))
 
-    def write(self, payload, frame):
-        self.frames.append(payload)
+    def write(self, frame, file):
+        self.frames.append(frame)
 
 
 class _NoDisk:

@@ -128,12 +128,10 @@ class Cup:
         key = owner, purpose, against
         count = self._counts.get(key, 0)
         self._counts[key] = count + 1
-        if self._any_fixed and (face := self._dice._fixed_face(owner, purpose, sides)):
-            faces, fixed = (face,) * dice, True
+        face = self._dice._fixed_face(owner, purpose, sides) if self._any_fixed else None
+        if face:
+            faces = (face,) * dice
         else:
-            faces, fixed = (
-                self._key.faces(f"{self._opening}\n{owner}\n{purpose}\n{against}\n{count}", sides, dice),
-                False,
-            )
-        self.rolls.append(Roll(owner, purpose, against, count, sides, faces, fixed))
+            faces = self._key.faces(f"{self._opening}\n{owner}\n{purpose}\n{against}\n{count}", sides, dice)
+        self.rolls.append(Roll(owner, purpose, against, count, sides, faces, face is not None))
         return faces

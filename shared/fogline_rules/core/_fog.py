@@ -34,7 +34,7 @@ class Sighting(Struct):
 class Lookout:
     """A side's eyes. It changes a copy of the side's knowledge.
 
-    `units` are the turn's own, and `looked` are copies of them as each last changed in a look, which never change.
+    `units` are the turn's own. `looked` holds a copy of each, which the turn replaces when a look finds it changed.
     An enemy in sight is followed as a `Sighting`. Its contact is brought up to date once it is lost, or the turn ends.
     """
 

@@ -1,6 +1,6 @@
 """Reports are written for each reader apart, from what that reader's eye can tell. Nothing is blanked afterwards."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from operator import itemgetter
 from typing import Literal
@@ -13,6 +13,7 @@ from fogline_rules.plain import Cell, ReportLine
 
 # A party to an event ranks by one of these plus its place in the list or the number of its label.
 _OWN, _ALLY, _CONTACT, _NOBODY = (band << 20 for band in range(4))
+_LINE = itemgetter(-1)
 
 Occasion = Literal["deed", "answer", "stranger"]
 """A line is of the first party's deed, of its answer to the second's, or of the deed of an enemy who is not named."""
@@ -46,8 +47,8 @@ class Eye:
         self._names: dict[str, str] = {}
         self._phase = ""
         self._written: list[ReportLine] = []
-        self._unsorted: list[tuple[int, int, int, str, int, ReportLine]] = []
-        self._runs: dict[int, int] = {}
+        self._filed: defaultdict[int, list[ReportLine]] = defaultdict(list)
+        self._runs: defaultdict[int, list[tuple[int, str, int, ReportLine]]] = defaultdict(list)
         self._at_once = False
         self._meet()
 
@@ -70,7 +71,9 @@ class Eye:
         titles = {unit.id: unit.card.title for unit in friends}
         namesakes = Counter(titles.values())
         self._names = {id: f"{title} ({id})" if namesakes[title] > 1 else title for id, title in titles.items()}
-        self._ranks = {unit.id: n if faction in (unit.faction, GM) else _ALLY + n for n, unit in enumerate(friends)}
+        self._ranks = {
+            unit.id: (_OWN if faction in (unit.faction, GM) else _ALLY) + n for n, unit in enumerate(friends)
+        }
 
     def _write(self, text: str, about: Sequence[Unit], at: Cell | None, occasion: Occasion = "deed") -> None:
         first, place = _NOBODY, None
@@ -125,24 +128,29 @@ class Eye:
 
     def _file(self, subject: int, text: str, at: Cell | None) -> None:
         """File a line that names no second party from the enemy, which ends its subject's run of those that do."""
-        run, lines = self._runs.get(subject, 0), self._unsorted
-        if not self._at_once:
-            run = self._runs[subject] = run + 2
-        lines.append((subject, run - 1, _OWN, "", len(lines), ReportLine(self._phase, text, at)))
+        if subject in self._runs and not self._at_once:
+            self._end_run(subject)
+        self._filed[subject].append(ReportLine(self._phase, text, at))
 
     def _file_against(self, subject: int, enemy: int, tie: str, text: str, at: Cell | None) -> None:
         """A unit's lines stay in the order they happened, but a run of them with enemies goes by those enemies.
 
         `tie` orders those of one moment, and those with enemies who are not named.
         """
-        lines, tie = self._unsorted, tie if self._at_once or enemy == _NOBODY else ""
-        lines.append((subject, self._runs.get(subject, 0), enemy, tie, len(lines), ReportLine(self._phase, text, at)))
+        run = self._runs[subject]
+        run.append(
+            (enemy, tie if self._at_once or enemy == _NOBODY else "", len(run), ReportLine(self._phase, text, at))
+        )
+
+    def _end_run(self, subject: int) -> None:
+        self._filed[subject] += map(_LINE, sorted(self._runs.pop(subject)))
 
     def _begin(self, phase: str) -> None:
         self._phase = phase
-        if self._unsorted:
-            self._written += map(itemgetter(-1), sorted(self._unsorted))
-            self._unsorted, self._runs = [], {}
+        for subject in [*self._runs]:
+            self._end_run(subject)
+        for subject in sorted(self._filed):
+            self._written += self._filed.pop(subject)
 
     def _report(self) -> tuple[ReportLine, ...]:
         self._begin("")

@@ -5,9 +5,10 @@ Costs are in half steps, so that a diagonal can cost one and a half. Searches fl
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from heapq import heappop, heappush
-from itertools import pairwise
+from itertools import accumulate, pairwise
+from operator import and_
 
 from fogline_rules.core._field import Field
 from fogline_rules.core._grid import reading_order
@@ -20,7 +21,7 @@ _STEP = 2
 _NEARBY = 12
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Gait:
     """How far a mover gets.
 
@@ -36,11 +37,11 @@ class Gait:
         """So many steps over any terrain."""
         return cls(((steps, field.grid.everywhere),), diagonal)
 
-    @cached_property
+    @property
     def _shortest_is_best(self) -> bool:
         """Whether a route under one limit is as good as any under a longer one, which has only some of its cells."""
-        nested = all(wide | narrow == wide for (_, wide), (_, narrow) in pairwise(sorted(self.limits)))
-        return nested and self.diagonal == _STEP
+        grounds = [ground for _, ground in sorted(self.limits)]
+        return self.diagonal == _STEP and grounds == [*accumulate(grounds, and_)]
 
     def _allows(self, cost: int, cells: int) -> bool:
         for steps, ground in self.limits:  # noqa: SIM110 (a generator takes twice as long)
@@ -60,11 +61,9 @@ class _Steps:
     def onward(self, cells: int) -> tuple[int, int]:
         """By a straight step, and by a slanting one."""
         stride, se, sw = self.stride, self.se, self.sw
-        north = cells >> stride
-        return (
-            cells << 1 | cells >> 1 | cells << stride | north,
-            ((cells & se) << 2 | cells & sw) << stride - 1 | north >> 1 & se | cells >> stride - 1 & sw,
-        )
+        down = (cells & se) << stride + 1 | (cells & sw) << stride - 1
+        up = cells >> stride + 1 & se | cells >> stride - 1 & sw
+        return cells << 1 | cells >> 1 | cells << stride | cells >> stride, down | up
 
 
 class Router:

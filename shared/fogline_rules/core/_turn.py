@@ -38,6 +38,7 @@ class Turn(Generic[U, F, P, H]):
         self._held = list(state.held)
         self._cup = Cup(dice, number, state.rolls if number == state.played else ())
         self._looked: dict[str, Unit] = dict(state.units)
+        """A copy of each unit as a look last took it in."""
         self._lookouts = {
             side: Lookout(setting, side, state, number, self.units, self._looked) for side in state.knowledge
         }
@@ -165,16 +166,16 @@ class Turn(Generic[U, F, P, H]):
     def look(self, afresh: bool = True) -> None:
         """Check every side's sight. Without `afresh` it is quicker, and right only if nothing changed but places."""
         looked = self._looked.get
-        self._look([unit for id, unit in self.units.items() if unit != looked(id)] if afresh else (), afresh, True)
+        self._look([unit for id, unit in self.units.items() if unit != looked(id)] if afresh else (), afresh)
 
     def look_at(self, units: Iterable[U], *, blinding: bool = True) -> None:
         """Check every side's sight, when nothing has changed but places and these units.
 
         Without `blinding`, their change is one that cannot alter what they see themselves.
         """
-        self._look(units, False, blinding)
+        self._look(units, afresh=False, blinding=blinding)
 
-    def _look(self, units: Iterable[U], afresh: bool, blinding: bool) -> None:
+    def _look(self, units: Iterable[U], afresh: bool, blinding: bool = True) -> None:
         moved, self._moved = self._moved, {}
         step, changed = [], {unit.id: replace(unit) for unit in units}
         for id, start in moved.items():
@@ -223,14 +224,18 @@ class Turn(Generic[U, F, P, H]):
         label = line.word(key)
         return None if label is None else self.labelled(line.intel.faction.id, label)
 
+    def _touch(self, unit: U) -> None:
+        """Have the next look take in a unit, though it may not differ."""
+        self._moved.setdefault(unit.id, unit.at)
+
     def _reveal(self, unit: U, faction: str) -> None:
         self._lookout(faction).revealed.append(unit.id)
-        self._moved.setdefault(unit.id, unit.at)
+        self._touch(unit)
 
     def _hide_revealed(self) -> None:
         for lookout in self._lookouts.values():
             for id in lookout.revealed:
-                self._moved.setdefault(id, self.units[id].at)
+                self._touch(self.units[id])
             lookout.revealed.clear()
 
     def _lookout(self, faction: str) -> Lookout:
@@ -299,6 +304,8 @@ class Turn(Generic[U, F, P, H]):
     def _enlist(self, *units: U) -> None:
         """Take in units that are new, or have changed sides."""
         self._held_by = {}
+        for unit in units:
+            self._touch(unit)
         for lookout in self._lookouts.values():
             lookout.enlist(units)
         for eye in self._eyes.values():
