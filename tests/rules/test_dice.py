@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from fogline_rules.core import Dice, formula
+from fogline_rules.core import Dice, Position, formula, load_scenario
 from fogline_rules.plain import Refusal
 
 SEED = bytes(range(32))
@@ -61,3 +61,12 @@ def test_the_faces_are_those_of_the_standard_librarys_hmac(length, sides):
 )
 def test_a_rolls_working_shows_each_term_once(faces, working):
     assert formula(working.split()[0]).working(faces) == working
+
+
+def test_a_turn_rolls_what_a_subclass_of_the_dice_gives():
+    class Ones(Dice):
+        def seeded(self, turn, owner, purpose, against, count, sides, dice):
+            return (1,) * dice
+
+    rolls = Position.open(load_scenario("varn-crossing"), Ones(b"")).rolls
+    assert {face for roll in rolls for face in roll.faces} == {1}

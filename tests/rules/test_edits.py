@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from msgspec.structs import replace
 
 from fogline_rules.core import Dice, Position, read_scenario
 from fogline_rules.plain import (
@@ -181,3 +182,44 @@ def test_sight_that_was_stored_under_other_rules_is_taken_again(position):
     played = Position.restore(position.scenario, json.dumps(stored).encode()).resolve({}, DICE)
     assert played.side("red").view().map == position.side("red").view().map
     assert [contact.at for contact in played.side("red").view().contacts] == ["E3"]
+
+
+def played(position, monkeypatch, resolve):
+    """A turn under rules of somebody else's, once both sides have moved and so have had their sight taken."""
+
+    def rules(_, turn):
+        step(turn, "truck", "B2")
+        step(turn, "far", "L11")
+        resolve(turn)
+
+    monkeypatch.setattr(type(position.ruleset), "resolve", rules)
+    return position.resolve({}, DICE)
+
+
+def step(turn, id, cell):
+    turn.put(turn.units[id], cell)
+    turn.look(afresh=False)
+
+
+def test_a_unit_that_the_rules_capture_sees_for_its_captor_alone(position, monkeypatch):
+    def capture(turn):
+        turn.units["rifles"].faction = "blue"
+        turn.tell(turn.units["rifles"], "is ours now.")
+        turn.look()
+        step(turn, "rifles", "B11")
+        step(turn, "truck", "A1")
+
+    later = played(position, monkeypatch, capture)
+    red, blue = (later.side(id).view() for id in ("red", "blue"))
+    assert not [contact for contact in red.contacts if contact.in_sight or contact.faction == "green"]
+    assert [contact.at for contact in blue.contacts if contact.in_sight] == ["A12"]
+    assert any(line.text.endswith("is ours now.") for line in blue.report)
+
+
+def test_a_unit_that_the_rules_add_sees_for_its_side(position, monkeypatch):
+    def summon(turn):
+        turn.units["ghost"] = replace(turn.units["rifles"], id="ghost", at=None)
+        step(turn, "ghost", "B11")
+
+    contacts = played(position, monkeypatch, summon).side("red").view().contacts
+    assert [contact.at for contact in contacts if contact.in_sight] == ["E3", "A12"]

@@ -84,3 +84,9 @@ def test_the_nearest_cell_is_by_straight_line_then_reading_order(seed):
     grid = random_field(random, 30, 30).grid
     origin, *cells = random.sample(list(grid.cells(grid.everywhere)), random.randint(2, 40))
     assert grid.nearest(origin, grid.mask(cells)) == min(cells, key=lambda cell: nearness(origin, cell))
+
+
+@pytest.mark.parametrize("cell", ["D1", "E1", "A3"])
+def test_a_cell_off_the_map_has_no_terrain(cell):
+    with pytest.raises(IndexError):
+        Field(("...", "..."), KINDS).symbol(cell)

@@ -81,6 +81,9 @@ class _Key:
         return tuple(faces)
 
 
+_key_of = lru_cache(maxsize=256)(_Key)
+
+
 @dataclass(frozen=True)
 class Dice:
     """What decides a turn's rolls: the battle's secret seed, a salt that an undo can change, and any fixed faces."""
@@ -94,7 +97,7 @@ class Dice:
     ) -> tuple[int, ...]:
         """The faces that the seed gives a roll, as docs/rules/dice.md derives them."""
         roll = f"{self.salt}\n{turn}\n{owner}\n{purpose}\n{against}\n{count}"
-        return _Key(self.seed).faces(roll, sides, dice)
+        return _key_of(self.seed).faces(roll, sides, dice)
 
     def gives(self, turn: int, roll: Roll) -> bool:
         """Whether a stored roll is what these dice make."""
@@ -116,8 +119,7 @@ class Cup:
 
     def __init__(self, dice: Dice, turn: int, earlier: tuple[Roll, ...] = ()) -> None:
         self._dice = dice
-        self._key = _Key(dice.seed)
-        self._opening = f"{dice.salt}\n{turn}"
+        self._turn = turn
         self._any_fixed = bool(dice.fixed.dice or dice.fixed.dice_of)
         self._counts = {(roll.owner, roll.purpose, roll.against): roll.count + 1 for roll in earlier}
         self.rolls = list(earlier)
@@ -129,9 +131,6 @@ class Cup:
         count = self._counts.get(key, 0)
         self._counts[key] = count + 1
         face = self._dice._fixed_face(owner, purpose, sides) if self._any_fixed else None
-        if face:
-            faces = (face,) * dice
-        else:
-            faces = self._key.faces(f"{self._opening}\n{owner}\n{purpose}\n{against}\n{count}", sides, dice)
+        faces = (face,) * dice if face else self._dice.seeded(self._turn, owner, purpose, against, count, sides, dice)
         self.rolls.append(Roll(owner, purpose, against, count, sides, faces, face is not None))
         return faces

@@ -30,8 +30,7 @@ class Field:
         self.kinds = kinds
         self.grid = grid = grid_of(len(rows[0]), len(rows))
         self.legend = tuple(Terrain(kind.symbol, kind.name, kind.look, kind.help) for kind in kinds)
-        self._symbols = " ".join(rows)
-        backwards = self._symbols[::-1]
+        backwards = " ".join(rows)[::-1]
         blank = dict.fromkeys(map(ord, set(backwards)), "0")
         self._masks = {kind.symbol: int(backwards.translate(blank | {ord(kind.symbol): "1"}), 2) for kind in kinds}
         self.impassable = self.mask(kind.symbol for kind in kinds if kind.impassable)
@@ -61,7 +60,8 @@ class Field:
         return self.impassable | grid.around(grid.everywhere & ~(south_east & south_west))
 
     def symbol(self, cell: Cell) -> str:
-        return self._symbols[self.grid.bit_of[cell]]
+        x, y = xy(cell)
+        return self.rows[y][x]
 
     def ground(self, cell: Cell) -> Ground:
         symbol = self.symbol(cell)

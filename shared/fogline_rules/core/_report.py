@@ -120,6 +120,8 @@ class Eye:
             self._file_against(rank, _NOBODY, text, text, at)
 
     def _write_of_own(self, text: str, unit: Unit, at: Cell | None) -> None:
+        if unit.id not in self._ranks:
+            self._meet()  # It has joined since the last look.
         self._file(self._ranks[unit.id], f"{self._names[unit.id]}: {text}", at or unit.at or unit.left_at)
 
     def _write_contacts(self) -> None:

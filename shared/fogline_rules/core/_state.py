@@ -83,7 +83,7 @@ class Unit(Struct, kw_only=True):
         raise NotImplementedError
 
     def sees(self, field: Field) -> int:
-        """The cells in its sight. It is asked only while it fights."""
+        """The cells in its sight. It is asked only while it fights, and must go by itself and `field` alone."""
         raise NotImplementedError
 
     def profile(self) -> Profile:

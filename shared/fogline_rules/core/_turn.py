@@ -176,13 +176,16 @@ class Turn(Generic[U, F, P, H]):
         self._look(units, afresh=False, blinding=blinding)
 
     def _look(self, units: Iterable[U], afresh: bool, blinding: bool = True) -> None:
-        moved, self._moved = self._moved, {}
+        moved, looked = self._moved, self._looked
         step, changed = [], {unit.id: replace(unit) for unit in units}
         for id, start in moved.items():
             unit = changed[id] = replace(self.units[id])
             if start != unit.at:
                 step.append(Move(id, start, unit.at))
-        self._looked.update(changed)
+        if recruits := [unit for id, unit in changed.items() if id not in looked or looked[id].faction != unit.faction]:
+            self._enlist(*recruits)
+        self._moved = {}
+        looked.update(changed)
         for lookout in self._lookouts.values():
             lookout.look(self.field, step, changed, afresh, blinding or bool(moved))
         if step:
