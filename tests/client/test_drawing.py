@@ -83,3 +83,12 @@ def test_a_narrow_terminal_wraps_the_tables_and_loses_no_letter(page, width):
         console.print(draw_view(VIEW), crop=False)
     assert max(cell_len(line.rstrip()) for line in printed.get().splitlines()) <= width
     assert sorted("".join(printed.get().split())) == sorted("".join(page.split()))
+
+
+def test_with_no_room_for_columns_the_tables_keep_their_words_whole(page):
+    console = Console(width=30, color_system=None)
+    with console.capture() as printed:
+        console.print(draw_view(VIEW), crop=False)
+    narrow, wide = (text[text.index("Red Army   Command") :] for text in (printed.get(), page))
+    assert max(cell_len(line.rstrip()) for line in narrow.splitlines()) <= 30
+    assert sorted(narrow.split()) == sorted(wide.split())
