@@ -123,7 +123,9 @@ async def _start_or_resume(
         if room:
             battle = await room.read()
             news.info(f"Resuming {name} at turn {battle.main.turn}, as it was set up. --new starts another battle.")
-            if not isinstance(source, Record) and stored_scenario(source) != battle.opened.scenario:
+            if isinstance(source, Record):
+                news.info(f"{file_name} was not loaded, as that battle has its name. To go on from it, add --new.")
+            elif stored_scenario(source) != battle.opened.scenario:
                 news.info(f"{file_name} has changed since that battle began. The battle goes on without the changes.")
     return [each if isinstance(each, Room) else await running.admit(each) for each in found]
 

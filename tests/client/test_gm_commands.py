@@ -58,6 +58,22 @@ async def test_the_gm_edits_the_field_in_a_gamers_words(gm, night):
     assert all(unit.at != "A3" for unit in (await units(night)).values())
     await gm("dice d10=7 rifles.test=99")
     assert (await night.join("gm")).known.console.fixed_dice == FixedDice({"d10": 7}, {"rifles": {"test": 99}})
+    assert "Fixed for this turn: d10=7 rifles.test=99." in (await gm("status")).out
+    assert "cleared" in (await gm("dice")).out
+    assert "Fixed" not in (await gm("status")).out
+
+
+async def test_the_gm_reads_of_bots_the_gallery_and_the_clock_in_plain_words(gm, fogline, tmp_path):
+    await gm("seat blue bot")
+    assert ": played by a bot\n" in (await gm("status")).out
+    assert "runs 1 turn behind" in (await gm("gallery 1")).out
+    assert "runs 2 turns behind" in (await gm("gallery 2")).out
+    await gm("deadline 10m")
+    await gm("extend 5m")
+    await gm(f"export {tmp_path / 'night.fogline'}")
+    acts = (await fogline("verify", tmp_path / "night.fogline")).out
+    assert "set the deadline to 10m\n" in acts
+    assert "extended the turn by 300s\n" in acts
 
 
 @pytest.mark.parametrize(
@@ -128,7 +144,7 @@ async def test_a_flash_point_is_narrated_and_the_story_turns(gm, night):
     assert any("Treason!" in line.text for line in (await night.join("blue")).known.board.view.report)
 
 
-async def test_a_flash_point_is_played_and_its_proposal_accepted(gm, night):
+async def test_a_flash_point_is_played_and_its_proposal_accepted(gm, night, fogline, tmp_path):
     assert "it proposes:\n  no change\n" in (await gm("flash-point rifles pikes --play")).out
     blue = await night.join("blue")
     assert blue.known.board.view.ruleset == "squads"
@@ -136,6 +152,8 @@ async def test_a_flash_point_is_played_and_its_proposal_accepted(gm, night):
     assert "lose pikes morale" in (await gm("flash-point")).out
     await gm("flash-point --accept")
     assert figure((await units(night))["pikes"], "morale") < 90
+    await gm(f"export {tmp_path / 'night.fogline'}")
+    assert "Flash point 1, which was played during" in (await fogline("replay", tmp_path / "night.fogline")).out
 
 
 async def test_the_gm_exports_the_record_and_a_bare_end_names_no_winner(gm, tmp_path):

@@ -83,3 +83,5 @@ async def record(tmp_path):
 def test_a_record_can_stand_where_a_scenario_does(fogline, record):
     status, output, _ = fogline("host", "night.fogline", "--json")
     assert (status, json.loads(output)["battles"][0]["name"]) == (0, "Duel")
+    _, again, said = fogline("host", "night.fogline", "--json")
+    assert (tokens(again), "night.fogline was not loaded" in said) == (tokens(output), True)

@@ -46,8 +46,10 @@ MaybeWords = Annotated[list[str] | None, typer.Argument(show_default=False)]
 @through_link()
 async def status(client: Client) -> Reply:
     """Say who is awaited, how long is left, and how each seat stands."""
-    _console(client)
-    return _reply(client, "Seats:", *_seats(client))
+    fixed = _console(client).fixed_dice
+    faces = [f"{roll}={face}" for roll, face in fixed.dice.items()]
+    faces += [f"{owner}.{roll}={face}" for owner, rolls in fixed.dice_of.items() for roll, face in rolls.items()]
+    return _reply(client, "Seats:", *_seats(client), *[f"Fixed for this turn: {' '.join(faces)}."] * bool(faces))
 
 
 @gm.command(rich_help_panel=_CLOCK)
@@ -126,9 +128,7 @@ async def links(client: Client) -> Reply:
 @through_link()
 async def gallery(client: Client, turns: Annotated[int, typer.Argument(min=0, max=1000)]) -> Reply:
     """Run the gallery this many turns late; 0 is live."""
-    return await _act(
-        client, SetGallery(delay=turns), f"The gallery runs {turns} behind." if turns else "The gallery is live."
-    )
+    return await _act(client, SetGallery(delay=turns), f"{talk.lateness(turns)}.")
 
 
 def _add_edit_command(verb: str, summary: str) -> None:
@@ -167,7 +167,7 @@ async def dice(client: Client, faces: MaybeWords = None) -> Reply:
         if not number.isdecimal():
             raise Refusal(f"`{face}` does not fix a die. Write it as `d10=7`, `damage=3` or `rifles.test=99`.")
         (fixed.dice_of.setdefault(owner, {}) if owner else fixed.dice)[roll] = int(number)
-    said = f"Fixed for this turn: {' '.join(faces)}." if faces else "No dice are fixed."
+    said = f"Fixed for this turn: {' '.join(faces)}." if faces else "Any fixed dice are cleared."
     return await _act(client, FixDice(dice=fixed, moment=client.known.status.moment), said)
 
 

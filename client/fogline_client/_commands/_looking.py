@@ -91,7 +91,7 @@ async def wait(
         async with asyncio.timeout(seconds):
             known = await client.until(has_come)
     except TimeoutError:
-        raise Refusal(f"The turn has not opened after {seconds:g} seconds. {talk.waiting(client.known)}.") from None
+        raise Refusal(f"The turn has not opened within {seconds:g}s. {talk.waiting(client.known)}.") from None
     return Reply(
         words.verdict(known.board.view) or f"Turn {known.status.moment.turn} is open.",
         facts(client.known, client.seconds_left),

@@ -21,7 +21,7 @@ def footing(known: Welcome, seconds_left: float | None) -> list[RenderableType]:
             parts.append(draw_sheet(f"{seat.name} ({talk.seat_state(seat)})", seat.sheet))
     parts.append("\n" + ". ".join(filter(None, (talk.waiting(known), talk.clock(known, seconds_left)))) + ".")
     if known.you.delay and not known.status.over:
-        parts.append(f"The gallery runs {known.you.delay} behind: turn {known.status.moment.turn} is open.")
+        parts.append(f"{talk.lateness(known.you.delay)}: turn {known.status.moment.turn} is open.")
     if known.about.seed_chosen:
         parts.append(talk.CHOSEN_DICE)
     return parts

@@ -22,6 +22,10 @@ def duration(seconds: float) -> str:
     return f"{days}d {hour}h" if days else f"{hours}h {minute:02}m" if hours else f"{minute}:{second:02}"
 
 
+def lateness(turns: int) -> str:
+    return f"The gallery runs {turns} turn{'s' * (turns > 1)} behind" if turns else "The gallery is live"
+
+
 def clock(known: Welcome, seconds_left: float | None) -> str:
     if seconds_left is None or not known.status.clock or known.status.over:
         return ""
@@ -45,7 +49,9 @@ def seat_state(seat: Seat) -> str:
     ]
     if seat.stands_in_for:
         said.append(f"for {printable(seat.stands_in_for)}")
-    return ", ".join([*said, "sealed" if seat.sealed else "drafting" if seat.sheet else "not sealed"])
+    if seat.sealed or not seat.away:
+        said.append("sealed" if seat.sealed else "drafting" if seat.sheet else "not sealed")
+    return ", ".join(said)
 
 
 def chat_line(line: ChatLine) -> str:

@@ -98,6 +98,7 @@ def _replay(
     page = drawing(context)
     for past in pasts:
         page.show(
+            *[f"Flash point {past.scene}, which was played during the battle:"] * bool(past.scene),
             page.draw_view(past.view),
             *(f"\nOrders of {id}:\n{sheet}" for id, sheet in past.orders.items() if sheet),
             "",

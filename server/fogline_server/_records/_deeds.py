@@ -28,6 +28,10 @@ def deed(entry: log.Entry) -> str:
             return f"opened a flash point on {entry.a} and {entry.b}"
         case log.SeatSet():
             return " ".join(f"seat {entry.seat}: {entry.to} {entry.name}".split())
+        case log.DeadlineSet():
+            return f"set the deadline to {' '.join(entry.every.split())}"
+        case log.Extended():
+            return f"extended the turn by {entry.seconds:,.0f}s"
         case log.Spoke():
             return ""
     # So that no kind of act, now or to come, can go unlisted.

@@ -37,7 +37,7 @@ def new(
     if as_json:
         print_json({"file": file and str(file), "name": name, "seed": seed, "text": text})
     elif file:
-        drawing(context).show(f"Wrote {file}. Change it with `fogline edit {file}`, and play it with `fogline host`.")
+        drawing(context).show(f"Wrote {file}. `fogline edit {file}` changes it, and `fogline host {file}` plays it.")
     else:
         print(text, end="")
 
