@@ -13,10 +13,8 @@ from fogline_rules.plain import Refusal
 from fogline_server._battle import Battle, Entry, Terms, is_export, permit_admin, read_record
 from fogline_server._host import Host
 from fogline_server._peer import Peer
-from fogline_server._room import House, Room, holder_of
+from fogline_server._room import House, Room, bad_link, holder_of
 from fogline_server._store import Database, Heading
-
-_NOT_THE_ADMINS = "This admin link is wrong, replaced or turned off. On the server, run `fogline links --admin`."
 
 _logger = logging.getLogger("fogline")
 _BATTLES_A_PAGE = 200
@@ -39,7 +37,7 @@ class Office:
 
     def join(self, peer: Peer, request: wire.Join) -> None:
         if not self.link or not holder_of({ADMIN: self.link.token}, request.token):
-            raise Refused(Code.BAD_LINK, _NOT_THE_ADMINS)
+            raise bad_link()
         self._peers.add(peer)
         peer.send(wire.AdminWelcome(re=request.id, limits=self._house.settings.limits, bundled=bundled_scenarios()))
 
