@@ -64,6 +64,18 @@ class _BitNumbers(dict[Cell, int]):
         return number
 
 
+class _Cells(dict[int, Cell]):
+    """The same the other way round."""
+
+    def __init__(self, stride: int) -> None:
+        self._stride = stride
+
+    def __missing__(self, bit: int) -> Cell:
+        y, x = divmod(bit, self._stride)
+        self[bit] = cell = cell_at(x, y)
+        return cell
+
+
 class Grid:
     """A map's size, and the masks on it. Get one from `grid_of`, so that its caches are shared."""
 
@@ -74,6 +86,7 @@ class Grid:
         self.stride = columns + 1
         self.bit_of: Mapping[Cell, int] = _BitNumbers(self)
         """The number of each cell's bit."""
+        self._cell_of: Mapping[int, Cell] = _Cells(self.stride)
         self._first_column = sum(1 << y * self.stride for y in range(rows))
         self.everywhere = self.box(0, 0, columns - 1, rows - 1)
         self._top_square = lru_cache(maxsize=4096)(self._square_at_top)
@@ -107,8 +120,7 @@ class Grid:
 
     def cell(self, bit: int) -> Cell:
         """The cell of a mask's bit with this number."""
-        y, x = divmod(bit, self.stride)
-        return cell_at(x, y)
+        return self._cell_of[bit]
 
     def cells(self, mask: int) -> Iterator[Cell]:
         """A mask's cells in reading order."""

@@ -5,13 +5,13 @@ Costs are in half steps, so that a diagonal can cost one and a half. Searches fl
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from heapq import heappop, heappush
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from operator import and_
 
 from fogline_rules.core._field import Field
 from fogline_rules.core._grid import reading_order
+from fogline_rules.core._ways import SHORT, diagonals_of, direct_route, short_ways
 from fogline_rules.plain import Cell, Layer, Refusal, cell_at, xy
 
 Route = tuple[Cell, ...]
@@ -36,6 +36,10 @@ class Gait:
     def of(cls, field: Field, steps: int, diagonal: int = 2) -> "Gait":
         """So many steps over any terrain."""
         return cls(((steps, field.grid.everywhere),), diagonal)
+
+    @property
+    def _most(self) -> int:
+        return max(self.limits)[0]
 
     @property
     def _shortest_is_best(self) -> bool:
@@ -92,7 +96,9 @@ class Router:
         grid = self._grid
         if waypoints[-1] == start or not grid.has(self.enterable, waypoints[-1]):
             return None
-        direct = _direct(start, waypoints)
+        if len(waypoints) == 1 and ((route := self._short(start, waypoints[0], gait)) or gait._most <= SHORT):
+            return route
+        direct = direct_route(start, waypoints)
         cost = _cost(start, direct, gait.diagonal)
         cells = grid.mask(direct)
         if gait._allows(cost, cells) and self._is_clear(start, direct, cells):
@@ -144,6 +150,21 @@ class Router:
             return False
         (ax, ay), (bx, by) = xy(start), xy(to)
         return not (cell_at(ax, by) in walls and cell_at(bx, ay) in walls and abs(ax - bx) == abs(ay - by) == 1)
+
+    def _short(self, start: Cell, goal: Cell, gait: Gait) -> Route | None:
+        """The best route, if it is a short one."""
+        grid, (x, y), (goal_x, goal_y) = self._grid, xy(start), xy(goal)
+        origin, extra = y * grid.stride + x, gait.diagonal - _STEP
+        for way in short_ways(goal_x - x, goal_y - y, grid.stride):
+            shift = origin + way.lowest
+            if shift < 0 or way.through & self._open >> shift != way.through:
+                continue
+            cells = way.cells << shift
+            if gait._allows(len(way.bits) * _STEP + way.diagonals * extra, cells):
+                route = tuple([grid._cell_of[origin + bit] for bit in way.bits])
+                if not cells & self._tight or all(map(self.can_step, (start, *route), route)):
+                    return route
+        return None
 
     def _is_clear(self, start: Cell, route: Route, cells: int) -> bool:
         grid = self._grid
@@ -218,7 +239,7 @@ class Router:
             _, diagonals, steps = heappop(queue)
             cells = layers[steps, diagonals]
             if cells & origin:
-                return tuple([grid.cell(skipped + bit) for bit in _walk(step, origin, layers, steps, diagonals)])
+                return tuple([grid._cell_of[skipped + bit] for bit in _walk(step, origin, layers, steps, diagonals)])
             if settles:
                 layers[steps, diagonals] = cells = cells ^ cells & settled
                 settled |= cells
@@ -245,8 +266,8 @@ class Router:
                 return f"{cell} cannot be entered: {self._field.ground(cell).name}."
             if cell != start and not grid.has(self.enterable, cell):
                 return f"{cell} is held by a friend that has no move on this sheet."
-        most = max(steps for steps, _ in gait.limits)
-        needed = _cost(start, _direct(start, waypoints), gait.diagonal) / _STEP
+        most = gait._most
+        needed = _cost(start, direct_route(start, waypoints), gait.diagonal) / _STEP
         if needed > most:
             return f"{goal} is too far: it takes a move of {needed:g}, and this order allows {most}."
         return f"No route to {goal} fits a move of {most}: terrain slows it, or something is in the way."
@@ -272,44 +293,10 @@ def within(start: Cell, route: Route, steps: int, diagonal: int = 2) -> Route:
     return route
 
 
-def _direct(start: Cell, waypoints: Sequence[Cell]) -> Route:
-    """The best route on an empty map."""
-    x, y = xy(start)
-    route = []
-    for goal in waypoints:
-        goal_x, goal_y = xy(goal)
-        for east, south in _leg(goal_x - x, goal_y - y):
-            route.append(cell_at(x + east, y + south))
-        x, y = goal_x, goal_y
-    return tuple(route)
-
-
-@lru_cache(maxsize=1024)
-def _leg(goal_x: int, goal_y: int) -> tuple[tuple[int, int], ...]:
-    """The same from column 0 and row 0."""
-    x, y, places = 0, 0, []
-    while x != goal_x or y != goal_y:
-        across, down = abs(goal_x - x), abs(goal_y - y)
-        dx, dy = (goal_x > x) - (goal_x < x), (goal_y > y) - (goal_y < y)
-        # While there is a choice, reading order puts off a step south or east.
-        if across > down and dy > 0:
-            dy = 0
-        elif down > across and dx > 0:
-            dx = 0
-        x, y = x + dx, y + dy
-        places.append((x, y))
-    return tuple(places)
-
-
-def _diagonals(start: Cell, route: Route) -> int:
-    places = [xy(cell) for cell in (start, *route)]
-    return sum(a[0] != b[0] and a[1] != b[1] for a, b in pairwise(places))
-
-
 def _cost(start: Cell, route: Route, diagonal: int) -> int:
     extra = diagonal - _STEP
-    return len(route) * _STEP + (extra and extra * _diagonals(start, route))
+    return len(route) * _STEP + (extra and extra * diagonals_of(start, route))
 
 
 def _merit(start: Cell, route: Route) -> tuple[int, int, list[tuple[int, int]]]:
-    return len(route), _diagonals(start, route), [reading_order(cell) for cell in route]
+    return len(route), diagonals_of(start, route), [reading_order(cell) for cell in route]
