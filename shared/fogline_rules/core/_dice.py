@@ -5,10 +5,13 @@ import struct
 from dataclasses import dataclass, field
 from functools import lru_cache
 from hashlib import sha256
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from fogline_rules.core._limits import LARGEST_ROLL
 from fogline_rules.plain import FixedDice, Refusal, Roll
+
+if TYPE_CHECKING:
+    from _hashlib import HASH
 
 _MOST_SIDES = 1000
 _FORMULA = re.compile(r"([0-9]{0,9})d([0-9]{1,9})([+-][0-9]{1,6})?")
@@ -58,30 +61,11 @@ def formula(text: str, most_dice: int = LARGEST_ROLL) -> Formula:
     return Formula(dice, sides, int(match[3] or 0))
 
 
-class _Key:
-    """HMAC-SHA-256 with its two pads hashed once, which `hmac` would do again for every roll."""
-
-    def __init__(self, seed: bytes) -> None:
-        key = (sha256(seed).digest() if len(seed) > _BLOCK else seed).ljust(_BLOCK, b"\0")
-        self._inner, self._outer = sha256(key.translate(_INNER_PAD)), sha256(key.translate(_OUTER_PAD))
-
-    def faces(self, roll: str, sides: int, dice: int) -> tuple[int, ...]:
-        # Words past the last whole multiple of the sides would favour the low faces.
-        fair, block, faces = 2**32 - 2**32 % sides, 0, []
-        while dice > 0:
-            inner, outer = self._inner.copy(), self._outer.copy()
-            inner.update(f"{roll}\n{block}".encode())
-            outer.update(inner.digest())
-            for word in _WORDS.unpack(outer.digest()):
-                if word < fair:
-                    faces.append(word % sides + 1)
-                    if not (dice := dice - 1):
-                        break
-            block += 1
-        return tuple(faces)
-
-
-_key_of = lru_cache(maxsize=256)(_Key)
+@lru_cache(maxsize=256)
+def _pads(seed: bytes) -> tuple["HASH", "HASH"]:
+    """The two pads of HMAC-SHA-256, hashed once, which `hmac` would do again for every roll."""
+    key = (sha256(seed).digest() if len(seed) > _BLOCK else seed).ljust(_BLOCK, b"\0")
+    return sha256(key.translate(_INNER_PAD)), sha256(key.translate(_OUTER_PAD))
 
 
 @dataclass(frozen=True)
@@ -96,8 +80,20 @@ class Dice:
         self, turn: int, owner: str, purpose: str, against: str, count: int, sides: int, dice: int
     ) -> tuple[int, ...]:
         """The faces that the seed gives a roll, as docs/rules/dice.md derives them."""
-        roll = f"{self.salt}\n{turn}\n{owner}\n{purpose}\n{against}\n{count}"
-        return _key_of(self.seed).faces(roll, sides, dice)
+        inner_pad, outer_pad = _pads(self.seed)
+        # Words past the last whole multiple of the sides would favour the low faces.
+        fair, block, faces = 2**32 - 2**32 % sides, 0, []
+        while dice > 0:
+            inner, outer = inner_pad.copy(), outer_pad.copy()
+            inner.update(f"{self.salt}\n{turn}\n{owner}\n{purpose}\n{against}\n{count}\n{block}".encode())
+            outer.update(inner.digest())
+            for word in _WORDS.unpack(outer.digest()):
+                if word < fair:
+                    faces.append(word % sides + 1)
+                    if not (dice := dice - 1):
+                        break
+            block += 1
+        return tuple(faces)
 
     def gives(self, turn: int, roll: Roll) -> bool:
         """Whether a stored roll is what these dice make."""

@@ -53,7 +53,9 @@ class Lookout:
         self._units = units
         self._looked = looked
         self.members = setting.members(side)
+        self._friends, self._enemies = self._part(units)
         self.numbers = dict(knowledge.numbers)
+        self.labelled = {f"foe-{number}": id for id, number in self.numbers.items()}
         self.fallen = list(knowledge.fallen)
         self.revealed = list(knowledge.revealed)
         self.seen = int(knowledge.seen, 16)
@@ -101,10 +103,16 @@ class Lookout:
     def enlist(self, units: Iterable[Unit]) -> None:
         """Take in units that are new, or have changed sides."""
         self._surveyed = None
+        self._friends, self._enemies = self._part(self._units)
         for unit in units:
             if unit.faction in self.members:
                 for known in (self._contacts, self.in_sight, self._lost):
                     known.pop(unit.id, None)
+
+    def _part(self, units: Mapping[str, Unit]) -> tuple[set[str], list[str]]:
+        """The ids of its friends, and of its enemies."""
+        enemies = [id for id, unit in units.items() if unit.faction not in self.members]
+        return units.keys() - enemies, enemies
 
     def look(self, field: Field, step: list[Move], changed: Collection[str], afresh: bool, blinding: bool) -> None:
         """Bring sight up to date after a step. Only the `changed` units differ from the last look."""
@@ -113,23 +121,21 @@ class Lookout:
         anew = field is not self._surveyed
         if not changed and not anew:
             return
-        units, members, before = self._units, self.members, self.seen
-        friends = [id for id in changed if units[id].faction in members]
+        before, friends = self.seen, self._friends.intersection(changed)
         if anew or (friends and blinding):
             self._survey(field, friends)
         # Where units move one at a time, only the few enemies that this step can concern are looked at.
-        if afresh or anew or len(changed) * _FEW > len(units):
-            self._haunts = None
-            enemies = [unit for unit in units.values() if unit.faction not in members]
+        if afresh or anew or len(changed) * _FEW > len(self._units):
+            self._haunts, enemies = None, self._enemies
         else:
-            enemies = self._concerned({*changed}.difference(friends), 0 if self.seen is before else self.seen ^ before)
-        own = [move for move in step if units[move.who].faction in members]
+            enemies = self._concerned({*changed} - friends, 0 if self.seen is before else self.seen ^ before)
+        own = [move for move in step if move.who in friends]
         if seen := own + self._watch(enemies, changed):
             self.steps.append(tuple(seen))
 
-    def _survey(self, field: Field, changed: list[str]) -> None:
+    def _survey(self, field: Field, changed: set[str]) -> None:
         if self._gaze is None or field is not self._surveyed:
-            friends = [id for id, unit in self._units.items() if unit.faction in self.members]
+            friends = [*filter(self._friends.__contains__, self._units)]
             self._gaze, self._surveyed = Gaze(field, self._looked, friends), field
         else:
             self._gaze.follow(changed)
@@ -137,17 +143,16 @@ class Lookout:
         if self.field is not field and (news := field.differences(self.field) & self._gaze.terrain):
             self.field = self.field.painted((cell, field.symbol(cell)) for cell in field.grid.cells(news))
 
-    def _concerned(self, changed: set[str], cells: int) -> list[Unit]:
+    def _concerned(self, changed: set[str], cells: int) -> list[str]:
         """The enemies that have changed, or stand or are remembered in a cell that came into sight or left it."""
-        units = self._units
         if self._haunts is not None:
             self._haunt(self._haunts, changed)
         elif cells:
             self._haunts, self._haunted = defaultdict(set), 0
-            self._haunt(self._haunts, [id for id, unit in units.items() if unit.faction not in self.members])
+            self._haunt(self._haunts, self._enemies)
         if self._haunts and (cells := cells & self._haunted):
             changed.update(*[self._haunts[cell] for cell in self.field.grid.cells(cells)])
-        return [units[id] for id in sorted(changed)]
+        return sorted(changed)
 
     def _haunt(self, haunts: defaultdict[Cell, set[str]], enemies: Iterable[str]) -> None:
         for id in enemies:
@@ -158,12 +163,12 @@ class Lookout:
                         self._haunted |= self.field.grid.bit(cell)
                     haunts[cell].add(id)
 
-    def _watch(self, enemies: Iterable[Unit], changed: Collection[str]) -> list[Move]:
+    def _watch(self, enemies: Iterable[str], changed: Collection[str]) -> list[Move]:
         seen, bit_of, in_sight = self.seen, self.field.grid.bit_of, self.in_sight
         sighted, moves = [], {}
-        for unit in enemies:
-            id, at = unit.id, unit.at
-            if at is not None and (
+        for id in enemies:
+            unit = self._units[id]
+            if (at := unit.at) is not None and (
                 (seen >> bit_of[at] & 1 if unit.spread is None else set(unit.found_by) & set(self.members))
                 or id in self.revealed
             ):
@@ -196,6 +201,7 @@ class Lookout:
         strangers.sort(key=lambda unit: (reading_order(unit.cell), unit.layer == "air", unit.spread or 0))
         for unit in strangers:
             self.numbers[unit.id] = len(self.numbers) + 1
+            self.labelled[f"foe-{len(self.numbers)}"] = unit.id
 
     def _sight(self, unit: Unit) -> Sighting:
         if unit != self._looked[unit.id]:

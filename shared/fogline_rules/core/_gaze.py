@@ -1,38 +1,44 @@
 """The cells that a side's units see between them."""
 
 from collections.abc import Iterable, Mapping
+from functools import reduce
+from itertools import count
+from operator import or_
 
 from fogline_rules.core._field import Field
 from fogline_rules.core._state import Unit
 
-_BAND = 4
+_BAND = 8
 
 
 class Gaze:
     """A binary tree of masks, whose leaves are bands of a few friends.
 
-    One unit's step then costs its band's sight and one path to the root, however large the army.
+    One unit's step then costs its own sight and one path to the root, however large the army.
     """
 
     def __init__(self, field: Field, units: Mapping[str, Unit], friends: list[str]) -> None:
         self._field = field
         self._units = units
         self._friends = friends
+        self._numbers = dict(zip(friends, count()))
+        self._sights = [0] * len(friends)
         self._leaves = len(friends) // _BAND + 1
-        self._leaf_of = {id: self._leaves + number // _BAND for number, id in enumerate(friends)}
         self._tree = [0] * 2 * self._leaves
         self.follow(friends)
 
     def follow(self, ids: Iterable[str]) -> None:
         """Take the sight of these friends again."""
-        tree, field, square, above = self._tree, self._field, self._field.grid.square, set()
-        for node in set(map(self._leaf_of.__getitem__, ids)):
-            first, sight = (node - self._leaves) * _BAND, 0
-            for id in self._friends[first : first + _BAND]:
-                unit = self._units[id]
-                if unit.at is not None and unit.status == "active":
-                    sight |= unit.sees(field) | square(unit.at, 1)
-            tree[node] = sight
+        tree, sights, field, square = self._tree, self._sights, self._field, self._field.grid.square
+        bands, above = set(), set()
+        for id in ids:
+            unit, number = self._units[id], self._numbers[id]
+            at = unit.at
+            sights[number] = unit.sees(field) | square(at, 1) if at is not None and unit.status == "active" else 0
+            bands.add(number // _BAND)
+        for band in bands:
+            node = self._leaves + band
+            tree[node] = reduce(or_, sights[band * _BAND : (band + 1) * _BAND])
             while (node := node // 2) and node not in above:
                 above.add(node)
         for node in sorted(above, reverse=True):

@@ -1,19 +1,20 @@
 """Reports are written for each reader apart, from what that reader's eye can tell. Nothing is blanked afterwards."""
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from operator import itemgetter
 from typing import Literal
 
 from msgspec import Struct
 
 from fogline_rules.core._fog import Lookout
+from fogline_rules.core._roll_call import ALLY, CONTACT, NOBODY, RollCall
 from fogline_rules.core._state import GM, Unit
 from fogline_rules.plain import Cell, ReportLine
 
-# A party to an event ranks by one of these plus its place in the list or the number of its label.
-_OWN, _ALLY, _CONTACT, _NOBODY = (band << 20 for band in range(4))
-_LINE = itemgetter(-1)
+_SUBJECT, _LINE = itemgetter(0), itemgetter(-1)
+
+_Against = tuple[int, int, str, int, ReportLine]
+"""A line with its subject, and then what orders it within a run."""
 
 Occasion = Literal["deed", "answer", "stranger"]
 """A line is of the first party's deed, of its answer to the second's, or of the deed of an enemy who is not named."""
@@ -38,19 +39,16 @@ class Eye:
     Its lines go by phase, then by its own units and labels, so that their order tells nothing of the enemy's list.
     """
 
-    def __init__(self, faction: str, lookout: Lookout | None, units: Mapping[str, Unit]) -> None:
+    def __init__(self, faction: str, lookout: Lookout | None, roll_call: RollCall) -> None:
         self.faction = faction
         self._lookout = lookout
         self._in_sight = lookout.in_sight if lookout else {}
-        self._units = units
-        self._ranks: dict[str, int] = {}
-        self._names: dict[str, str] = {}
+        self._names, self._ranks = roll_call
         self._phase = ""
         self._written: list[ReportLine] = []
-        self._filed: defaultdict[int, list[ReportLine]] = defaultdict(list)
-        self._runs: defaultdict[int, list[tuple[int, str, int, ReportLine]]] = defaultdict(list)
+        self._filed: list[tuple[int, ReportLine] | _Against] = []
+        self._runs: dict[int, list[_Against]] = {}
         self._at_once = False
-        self._meet()
 
     def owns(self, unit: Unit) -> bool:
         return self.faction == unit.faction or self.faction == GM
@@ -65,28 +63,21 @@ class Eye:
             return self._names[unit.id]
         return self._in_sight[unit.id].title if unit.id in self._in_sight else "an unseen enemy"
 
-    def _meet(self) -> None:
-        lookout, faction = self._lookout, self.faction
-        friends = [unit for unit in self._units.values() if lookout is None or unit.faction in lookout.members]
-        titles = {unit.id: unit.card.title for unit in friends}
-        namesakes = Counter(titles.values())
-        self._names = {id: f"{title} ({id})" if namesakes[title] > 1 else title for id, title in titles.items()}
-        self._ranks = {
-            unit.id: (_OWN if faction in (unit.faction, GM) else _ALLY) + n for n, unit in enumerate(friends)
-        }
+    def _meet(self, roll_call: RollCall) -> None:
+        self._names, self._ranks = roll_call
 
     def _write(self, text: str, about: Sequence[Unit], at: Cell | None, occasion: Occasion = "deed") -> None:
-        first, place = _NOBODY, None
-        enemies = [_NOBODY] if occasion == "stranger" else []
+        first, place = NOBODY, None
+        enemies = [NOBODY] if occasion == "stranger" else []
         for unit in about:
             if (rank := self._ranks.get(unit.id)) is not None:
                 place = unit.at or unit.left_at
             elif sighting := self._in_sight.get(unit.id):
-                rank, place = _CONTACT + sighting.number, sighting.unit.at
+                rank, place = CONTACT + sighting.number, sighting.unit.at
                 enemies.append(rank)
             else:
-                enemies.append(rank := _NOBODY)
-            if rank < first and first >= _ALLY:
+                enemies.append(rank := NOBODY)
+            if rank < first and first >= ALLY:
                 first = rank
         if first in enemies:
             enemies.remove(first)
@@ -94,8 +85,8 @@ class Eye:
             text = "A" + text[1:]
         if not enemies:
             self._file(first, text, at or place)
-        elif enemies[0] == _NOBODY:
-            self._file_against(first, _NOBODY, text, text, at or place)
+        elif enemies[0] == NOBODY:
+            self._file_against(first, NOBODY, text, text, at or place)
         else:
             turn = "1" if about[0].id not in self._ranks else "2" if occasion == "answer" else "0"
             self._file_against(first, enemies[0], turn, text, at or place)
@@ -104,7 +95,7 @@ class Eye:
         (verb, rest), name, rank = blow.dealt, self._names[striker.id], self._ranks[striker.id]
         if foe := self._in_sight.get(target.id):
             text = f"{name} {verb} {foe.title}{rest}"
-            self._file_against(rank, _CONTACT + foe.number, "2" if blow.answers else "0", text, foe.unit.at)
+            self._file_against(rank, CONTACT + foe.number, "2" if blow.answers else "0", text, foe.unit.at)
         elif target.id in self._names:
             self._file(rank, f"{name} {verb} {self._names[target.id]}{rest}", target.at or target.left_at)
 
@@ -112,47 +103,44 @@ class Eye:
         (verb, rest), name, rank = blow.suffered, self._names[target.id], self._ranks[target.id]
         at = target.at or target.left_at
         if foe := self._in_sight.get(striker.id):
-            self._file_against(rank, _CONTACT + foe.number, "1", f"{foe.title} {verb} {name}{rest}", at)
+            self._file_against(rank, CONTACT + foe.number, "1", f"{foe.title} {verb} {name}{rest}", at)
         elif striker.id in self._names:
             self._file(rank, f"{self._names[striker.id]} {verb} {name}{rest}", at)
         else:
             text = f"An unseen enemy {blow.unseen[0]} {name}{blow.unseen[1]}"
-            self._file_against(rank, _NOBODY, text, text, at)
+            self._file_against(rank, NOBODY, text, text, at)
 
     def _write_of_own(self, text: str, unit: Unit, at: Cell | None) -> None:
-        if unit.id not in self._ranks:
-            self._meet()  # It has joined since the last look.
         self._file(self._ranks[unit.id], f"{self._names[unit.id]}: {text}", at or unit.at or unit.left_at)
 
     def _write_contacts(self) -> None:
         for foe, news in self._lookout.news() if self._lookout else ():
-            self._file(_CONTACT + foe.number, f"{foe.title} {news} at {foe.unit.at}.", foe.unit.at)
+            self._file(CONTACT + foe.number, f"{foe.title} {news} at {foe.unit.at}.", foe.unit.at)
 
     def _file(self, subject: int, text: str, at: Cell | None) -> None:
         """File a line that names no second party from the enemy, which ends its subject's run of those that do."""
         if subject in self._runs and not self._at_once:
-            self._end_run(subject)
-        self._filed[subject].append(ReportLine(self._phase, text, at))
+            self._filed += sorted(self._runs.pop(subject))
+        self._filed.append((subject, ReportLine(self._phase, text, at)))
 
     def _file_against(self, subject: int, enemy: int, tie: str, text: str, at: Cell | None) -> None:
         """A unit's lines stay in the order they happened, but a run of them with enemies goes by those enemies.
 
         `tie` orders those of one moment, and those with enemies who are not named.
         """
-        run = self._runs[subject]
-        run.append(
-            (enemy, tie if self._at_once or enemy == _NOBODY else "", len(run), ReportLine(self._phase, text, at))
-        )
-
-    def _end_run(self, subject: int) -> None:
-        self._filed[subject] += map(_LINE, sorted(self._runs.pop(subject)))
+        run, line = self._runs.setdefault(subject, []), ReportLine(self._phase, text, at)
+        run.append((subject, enemy, tie if self._at_once or enemy == NOBODY else "", len(run), line))
 
     def _begin(self, phase: str) -> None:
         self._phase = phase
-        for subject in [*self._runs]:
-            self._end_run(subject)
-        for subject in sorted(self._filed):
-            self._written += self._filed.pop(subject)
+        while self._runs:
+            _, run = self._runs.popitem()
+            run.sort()
+            self._filed += run
+        if self._filed:
+            self._filed.sort(key=_SUBJECT)
+            self._written += map(_LINE, self._filed)
+            self._filed = []
 
     def _report(self) -> tuple[ReportLine, ...]:
         self._begin("")

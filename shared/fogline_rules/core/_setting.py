@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from fogline_rules.core._field import Field, field_of
+from fogline_rules.core._roll_call import RollCalls
 from fogline_rules.core._scenario import Scenario
 
 if TYPE_CHECKING:
@@ -19,10 +20,12 @@ class Setting:
     ruleset: "Ruleset"
     opening: Field
     sides: Mapping[str, str]
+    roll_calls: RollCalls
 
     @classmethod
     def of(cls, scenario: Scenario, ruleset: "Ruleset") -> "Setting":
-        return cls(scenario, ruleset, field_of(scenario.terrain(), ruleset.terrain), scenario.sides())
+        sides = scenario.sides()
+        return cls(scenario, ruleset, field_of(scenario.terrain(), ruleset.terrain), sides, RollCalls(sides))
 
     def field(self, rows: tuple[str, ...] | None) -> Field:
         """The field of a stored map, where None is the opening one."""

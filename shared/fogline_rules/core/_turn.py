@@ -42,8 +42,9 @@ class Turn(Generic[U, F, P, H]):
         self._lookouts = {
             side: Lookout(setting, side, state, number, self.units, self._looked) for side in state.knowledge
         }
-        self._eyes = {id: Eye(id, self._lookout(id), self.units) for id in self.factions}
-        self._eyes[GM] = Eye(GM, None, self.units)
+        roll_calls = setting.roll_calls.of(self.units.values())
+        self._eyes = {id: Eye(id, self._lookout(id), roll_calls[id]) for id in self.factions}
+        self._eyes[GM] = Eye(GM, None, roll_calls[GM])
         self._holders: dict[Layer, dict[Cell, U]] = {"ground": {}, "air": {}}
         for unit in self.units.values():
             if unit.at is not None and unit.spread is None:
@@ -84,8 +85,8 @@ class Turn(Generic[U, F, P, H]):
         if unit.at is None:
             return []
         sides, enemies = self._setting.sides, []
-        for other in map(self._holders[unit.layer].get, ring(unit.at)):
-            if other is not None and sides[other.faction] != sides[unit.faction]:
+        for other in filter(None, map(self._holders[unit.layer].get, ring(unit.at))):
+            if sides[other.faction] != sides[unit.faction]:
                 enemies.append(other)
         return enemies
 
@@ -220,7 +221,7 @@ class Turn(Generic[U, F, P, H]):
 
     def labelled(self, faction: str, label: str) -> U:
         """The unit behind one of a faction's labels, wherever it is now."""
-        return self.units[list(self._lookout(faction).numbers)[int(label.removeprefix("foe-")) - 1]]
+        return self.units[self._lookout(faction).labelled[label]]
 
     def target(self, line: "Line[U, F, P, H]", key: str = "target") -> U | None:
         """The unit that a line names as a target, if it names one. Ask `sees` before saying anything of it."""
@@ -284,7 +285,10 @@ class Turn(Generic[U, F, P, H]):
 
     def tell(self, unit: U, text: str, at: Cell | None = None) -> None:
         """Tell a unit's owner and the GM something of it that names no enemy: `Rifles: TEXT`."""
-        self._eyes[unit.faction]._write_of_own(text, unit, at)
+        owner = self._eyes[unit.faction]
+        if unit.id not in owner._ranks:
+            self._call_roll()  # It has joined since the last look.
+        owner._write_of_own(text, unit, at)
         self._eyes[GM]._write_of_own(text, unit, at)
 
     def show(self, unit: U, text: str) -> None:
@@ -311,8 +315,11 @@ class Turn(Generic[U, F, P, H]):
             self._touch(unit)
         for lookout in self._lookouts.values():
             lookout.enlist(units)
-        for eye in self._eyes.values():
-            eye._meet()
+        self._call_roll()
+
+    def _call_roll(self) -> None:
+        for reader, roll_call in self._setting.roll_calls.of(self.units.values()).items():
+            self._eyes[reader]._meet(roll_call)
 
     def _report_contacts(self) -> None:
         self.phase("Contacts")

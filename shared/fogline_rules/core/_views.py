@@ -1,6 +1,7 @@
 """The views that are sent: a faction's, made from its intel; the whole board; and what anyone may see."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -30,7 +31,7 @@ def bare_view(setting: Setting, state: State) -> View:
         turn=state.turn,
         last_turn=scenario.turns,
         faction=None,
-        map=_map(setting.opening, 0),
+        map=_in_fog(setting.opening),
         factions=tuple(factions),
         units=(),
         result=state.result,
@@ -96,6 +97,11 @@ def public_view(bare: View, setting: Setting, state: State) -> View:
 
 def _map(field: Field, seen: int) -> MapView:
     return MapView(field.rows, field.grid.drawn(seen), field.legend)
+
+
+@lru_cache(maxsize=256)
+def _in_fog(field: Field) -> MapView:
+    return _map(field, 0)
 
 
 def _faction(public: FactionView, faction: Faction, grid: Grid) -> FactionView:
