@@ -3,7 +3,7 @@ import json
 import msgpack
 import pytest
 
-from fogline_protocol import JSON, MSGPACK, Code, Desk, MakeEdits, Moment, Seal, Unreadable, Update
+from fogline_protocol import JSON, MSGPACK, Code, Desk, End, MakeEdits, Moment, Pause, Seal, Unreadable, Update
 from fogline_rules.plain import Paint, SetFigure
 
 
@@ -47,3 +47,32 @@ def test_a_bad_frame_is_refused_with_a_code_and_its_id_if_that_can_be_read(codec
     with pytest.raises(Unreadable) as refused:
         codec.decode_request(frame)
     assert (refused.value.code, refused.value.re) == (code, re)
+
+
+@pytest.mark.parametrize(("codec", "pack"), [(JSON, json.dumps), (MSGPACK, msgpack.packb)], ids=["json", "msgpack"])
+@pytest.mark.parametrize(
+    ("type_", "keys", "complaint"),
+    [
+        ("fix-dice", {"dice": {"d10": 5}}, "`d10` is no key of `$.dice`, which takes `dice`, `dice_of`."),
+        ("fix-dice", {"dice": {}, "dice_of": {"rifles": {"damage": 9}}}, "`dice_of` is no key of `$`"),
+        ("end", {"winner": "red"}, "`winner` is no key"),
+        ("undo", {"fresh-dice": True}, "`fresh-dice` is no key"),
+        ("play-flash-point", {"scene": "pump-house"}, "`scene` is no key"),
+        ("settle-flash-point", {"outcome": []}, "`outcome` is no key"),
+        ("say", {"text": "Attack at dawn", "channel": "side"}, "`channel` is no key"),
+        ("start-battle", {"scenario": "varn-crossing", "gm-plays": "red"}, "`gm-plays` is no key"),
+        ("archive", {"battle": "x", "back": True}, "`back` is no key"),
+        ("edit", {"edits": [{"edit": "remove", "id": "guns", "go_home": True}]}, "`go_home` is no key of `$.edits[0]`"),
+    ],
+)
+def test_a_key_out_of_place_is_refused_where_the_request_would_do_something_else(codec, pack, type_, keys, complaint):
+    with pytest.raises(Unreadable) as refused:
+        codec.decode_request(pack({"type": type_, "id": 7} | keys))
+    assert (refused.value.code, refused.value.re) == (Code.MALFORMED, 7)
+    assert complaint in str(refused.value)
+
+
+def test_a_key_that_can_change_nothing_is_passed_over():
+    assert JSON.decode_request('{"type": "pause", "id": 7, "why": "tea"}') == Pause(id=7)
+    ending = '{"type": "end", "winners": ["red"], "moment": {"scene": 0, "turn": 1, "attempt": 0}}'
+    assert JSON.decode_request(ending) == End(winners=("red",))
