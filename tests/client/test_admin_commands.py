@@ -50,4 +50,6 @@ async def test_bad_input_exits_1_with_its_cause_and_starts_no_battle(fogline, ni
     ]:
         ran = await fogline(*arguments)
         assert (ran.status, cause in ran.err) == (1, True), ran.err
+    unused = await fogline("admin", "start", "varn-crossing", "duel.json")
+    assert (unused.status, "takes no roster" in unused.err) == (2, True)
     assert len(night.host.rooms) == 1

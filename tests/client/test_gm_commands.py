@@ -102,6 +102,21 @@ async def test_an_act_that_makes_no_sense_is_refused_and_changes_nothing(gm, nig
     assert (after.board, after.status) == (before.board, before.status)
 
 
+async def test_a_word_out_of_place_is_refused_and_nothing_else_is_done_instead(night, fogline):
+    link = night.link("gm")
+    await fogline("join", link)
+    for words, status, reason in [
+        ("gm seat red away blue", 1, "takes no name"),
+        ("say --party red The bridge is mined", 1, "whole table"),
+        ("say --to gm --party Hello", 2, "give the text"),
+        ("gm resolve --link ''", 1, "is empty"),
+        ("view --link ''", 1, "is empty"),
+    ]:
+        ran = await fogline(*shlex.split(words))
+        assert (ran.status, reason in ran.err) == (status, True), ran
+    assert len(night.room.battle.log) == 1
+
+
 @pytest.mark.parametrize(
     "words", ["pause", "undo", "seat", "end", "set rifles strength 1", "flash-point", "links", "export /"]
 )

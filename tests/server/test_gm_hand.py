@@ -24,6 +24,8 @@ def strength(caller, unit):
         (wire.MakeEdits(edits=()), "no edit"),
         (wire.FixDice(dice=FixedDice({"d10": 11})), "11"),
         (wire.Undo(), "at its start"),
+        (wire.Say(text="The bridge is mined.", party="red"), "whole table"),
+        (wire.SetSeat(seat="red", to="away", name="blue"), "takes no name"),
         (wire.SetDeadline(every="-5m"), "in the past"),
         (wire.End(winners=("green",)), "no faction"),
         (wire.OpenFlashPoint(a="scouts", b="pikes"), "not engaged"),
@@ -91,6 +93,16 @@ async def test_fixed_dice_decide_the_coming_turn_alone(tmp_path):
         await play(red, blue, sheets=FIGHT)
         assert (strength(red, "rifles"), strength(blue, "pikes")) == (380, 355)
         assert (await gm.now()).console.fixed_dice == FixedDice()
+
+
+async def test_misplaced_faces_are_refused_and_the_dice_stay_fixed(tmp_path):
+    async with hosted(tmp_path) as night:
+        gm = await night.join("gm")
+        await gm.ask(wire.FixDice(dice=FixedDice({"d10": 5})))
+        await gm.socket.send('{"type": "fix-dice", "id": 90, "dice": {"d10": 7}}')
+        error = await gm.receive()
+        assert (error.code, error.re) == (Code.MALFORMED, 90)
+        assert (await gm.now()).console.fixed_dice == FixedDice({"d10": 5})
 
 
 async def test_a_narrated_flash_point_holds_the_battle_until_the_gm_enters_its_outcome(tmp_path):

@@ -168,3 +168,12 @@ def test_the_after_action_report_loads_nothing_and_keeps_names_as_text(record, f
     assert HOSTILE in texts
     assert (texts.count("As Blue saw it"), texts.count("As it was")) == (3, 3)
     assert [tag for tag, _ in tags].count("polyline") == 2
+
+
+def test_a_report_neither_replaces_its_record_nor_passes_for_one_sides_view(record, fogline):
+    file, page = record[0], record[0].with_name("report.html")
+    before = file.read_bytes()
+    assert "the record itself" in fogline("replay", file, "--html", file, status=1)
+    for narrowed in (("--as", "red"), ("--turn", 1)):
+        assert "every side" in fogline("replay", file, "--html", page, *narrowed, status=2)
+    assert (file.read_bytes(), page.exists()) == (before, False)

@@ -73,6 +73,10 @@ def start(
     """Start a battle, and print the link to give to its GM."""
     path = Path(scenario)
     is_upload = bool(path.suffix) or path.name != scenario
+    if rosters and not is_upload:
+        raise typer.BadParameter(
+            f"a bundled scenario takes no roster, so {printable(rosters[0].name)} would go unused."
+        )
     request = StartBattle(
         scenario=printable(path.name),
         file=_read(path) if is_upload else None,

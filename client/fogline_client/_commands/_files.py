@@ -12,6 +12,10 @@ from fogline_rules.plain import Refusal, decode_text
 
 
 def find_link(given: str | None) -> Link:
+    if given == "":
+        raise Refusal(
+            "The link that was given is empty. Give the whole of it, or none to use the last that you joined."
+        )
     if given:
         return parse_link(given)
     try:

@@ -19,7 +19,7 @@ def glance(flags: Sequence[str]) -> bool:
     """Print the view, unless there are flags that only the whole command knows."""
     match flags:
         case [] | ["--json"]:
-            given = os.environ.get("FOGLINE_LINK")
+            given = os.environ.get("FOGLINE_LINK") or None
         case ["--link", given] | ["--link", given, "--json"] | ["--json", "--link", given] if given.startswith("http"):
             pass
         case _:

@@ -130,6 +130,8 @@ async def say(
     ] = None,
 ) -> Reply:
     """Say something in the chat, or read it."""
+    if not text and party is not None:
+        raise typer.BadParameter("give the text to say, as well as its --party.")
     if not text:
         page = await client.ask(ReadChat())
         return Reply("\n".join(map(talk.chat_line, page.lines)) or talk.silence(client.known), {"lines": page.lines})

@@ -88,6 +88,8 @@ def _say(request: wire.Say, hand: _Hand) -> None:
     text = _line(request.text, "A line of chat", hand.limits.chat_characters)
     if not text:
         raise Refusal("There is nothing to say: the line is empty.")
+    if request.to == "table" and request.party:
+        raise Refusal("That line names a party, but the whole table would read it. Send it to `side` or to `gm`.")
     party = None
     if request.to == "side":
         party = who.faction or find_faction(battle.scenario, _named(request.party, "faction"))
@@ -143,7 +145,9 @@ def _resolve(request: wire.Resolve, hand: _Hand) -> None:
 @_act.register
 def _set_seat(request: wire.SetSeat, hand: _Hand) -> None:
     chair = find_chair(hand.battle.chairs.values(), request.seat)
-    name = _line(request.name, "A name", hand.limits.name_characters) if request.to == "substitute" else ""
+    name = _line(request.name, "A name", hand.limits.name_characters)
+    if name and request.to != "substitute":
+        raise Refusal(f"`{request.to}` is for one seat, and takes no name. Only `substitute` does.")
     entry = log.SeatSet(seat=chair.id, to=request.to, name=name)
     if entry.changes_hands and hand.who.faction not in (None, chair.faction):
         raise Refused(Code.FORBIDDEN, "A GM who plays a side cannot give out another side's seat.")

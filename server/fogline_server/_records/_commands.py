@@ -67,6 +67,8 @@ def replay(
     as_json: AsJson = False,
 ) -> None:
     """Show a recorded battle, turn by turn."""
+    if html and (eyes not in (None, "gm", "GM") or turn is not None):
+        raise typer.BadParameter("the report shows every side and every turn, so --html takes no --as or --turn.")
     with trusting(str(file)):
         _replay(context, file, eyes, turn, html, as_json)
 
@@ -75,6 +77,8 @@ def _replay(
     context: typer.Context, file: Path, eyes: str | None, turn: int | None, html: Path | None, as_json: bool
 ) -> None:
     data = _read(file)
+    if html and html.exists() and html.samefile(file):
+        raise Refusal(f"{html} is the record itself. Give the report another name.")
     export = read_export(data, str(file))
     if isinstance(export, Seen) and not html and (not eyes or _is_through(export, eyes)):
         pasts = export.turns
