@@ -35,6 +35,7 @@ from fogline_protocol import (
     Write,
 )
 from fogline_rules.plain import Edit, FixedDice, Refusal, Tell
+from fogline_rules.plain._rolls import spell_faces
 
 gm = typer.Typer(no_args_is_help=True, help="Act as the GM: the clock, the seats, edits, undo, flash points, the end.")
 _CLOCK, _SEATS, _HAND, _STORY = "The clock", "Seats and links", "The GM's hand", "The story"
@@ -46,9 +47,7 @@ MaybeWords = Annotated[list[str] | None, typer.Argument(show_default=False)]
 @through_link()
 async def status(client: Client) -> Reply:
     """Say who is awaited, how long is left, and how each seat stands."""
-    fixed = _console(client).fixed_dice
-    faces = [f"{roll}={face}" for roll, face in fixed.dice.items()]
-    faces += [f"{owner}.{roll}={face}" for owner, rolls in fixed.dice_of.items() for roll, face in rolls.items()]
+    faces = spell_faces(_console(client).fixed_dice)
     return _reply(client, "Seats:", *_seats(client), *[f"Fixed for this turn: {' '.join(faces)}."] * bool(faces))
 
 

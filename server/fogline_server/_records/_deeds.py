@@ -2,7 +2,8 @@
 
 import msgspec
 
-from fogline_rules.plain import Edit, FixedDice
+from fogline_rules.plain import Edit
+from fogline_rules.plain._rolls import spell_faces
 from fogline_server._battle import log
 
 
@@ -13,7 +14,7 @@ def deed(entry: log.Entry) -> str:
             title = f" “{entry.title}”" if entry.title else ""
             return f"{entry.occasion.replace('-', ' ')}{title}: {'; '.join(map(_edit, entry.edits))}"
         case log.DiceFixed():
-            return f"fixed dice: {_faces(entry.dice) or 'none'}"
+            return f"fixed dice: {', '.join(spell_faces(entry.dice)) or 'none'}"
         case log.Undone():
             return f"undo, with {'fresh' if entry.fresh_dice else 'the same'} dice"
         case log.Resolved():
@@ -43,8 +44,3 @@ def deed(entry: log.Entry) -> str:
 def _edit(edit: Edit) -> str:
     values = msgspec.to_builtins(edit).values()
     return " ".join(" ".join((v if isinstance(v, str) else msgspec.json.encode(v).decode()).split()) for v in values)
-
-
-def _faces(dice: FixedDice) -> str:
-    owned = {f"{owner}.{key}": face for owner, table in dice.dice_of.items() for key, face in table.items()}
-    return ", ".join(f"{key}={face}" for key, face in (dice.dice | owned).items())

@@ -10,6 +10,12 @@ class FixedDice(Struct, frozen=True):
     dice_of: dict[str, dict[str, int]] = {}
 
 
+def spell_faces(fixed: FixedDice) -> list[str]:
+    """Each face as a GM types it: `d10=7`, `rifles.test=99`."""
+    owned = {f"{owner}.{roll}": face for owner, rolls in fixed.dice_of.items() for roll, face in rolls.items()}
+    return [f"{roll}={face}" for roll, face in (fixed.dice | owned).items()]
+
+
 class Roll(Struct, frozen=True, array_like=True, gc=False):
     """A roll that was made: with the seed, the salt and the turn, all that is needed to make it again."""
 
