@@ -6,6 +6,7 @@ from playwright.async_api import expect
 import fogline_protocol as wire
 from fogline_rules.plain import FixedDice
 from tests.browser.boards import hosted_with_board
+from tests.hosts import PARTNERS
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -88,6 +89,21 @@ async def test_the_gm_runs_the_clock_fixes_dice_and_sees_through_a_sides_eyes(vi
         await board.page.get_by_label("Whose eyes").select_option("blue")
         await expect(board.counter("scouts")).to_have_count(0)
         await expect(board.counter("foe-1")).to_have_attribute("data-at", "H6")
+
+
+async def test_the_gm_and_a_partner_read_that_an_away_seats_draft_is_not_played(visit, tmp_path):
+    async with hosted_with_board(tmp_path, PARTNERS) as night:
+        bo, gm = await night.join_all("red.2", "gm")
+        await bo.draft("scouts dig-in")
+        await gm.ask(wire.SetSeat(seat="Bo", to="away"))
+        console, anna = await visit(night.link("gm")), await visit(night.link("red.1"))
+        await console.tab("GM")
+        seat = console.page.get_by_role("group", name="Seat of Bo")
+        await expect(seat).to_contain_text("away, holding · its draft will not be played")
+        await expect(anna.panel).to_contain_text("Bo · away · its draft will not be played")
+        await bo.seal("scouts dig-in")
+        await expect(seat).to_contain_text("away · sealed")
+        await expect(anna.panel).to_contain_text("Bo · away · sealed")
 
 
 async def test_the_gm_minds_the_seats_exports_and_ends_the_battle(visit, tmp_path):

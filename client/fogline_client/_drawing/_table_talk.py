@@ -51,6 +51,8 @@ def seat_state(seat: Seat) -> str:
         said.append(f"for {printable(seat.stands_in_for)}")
     if seat.sealed or not seat.away:
         said.append("sealed" if seat.sealed else "drafting" if seat.sheet else "not sealed")
+    elif seat.sheet:
+        said.append("its draft will not be played")
     return ", ".join(said)
 
 

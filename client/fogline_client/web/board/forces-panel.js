@@ -182,7 +182,8 @@ export class ForcesPanel {
       .map(({ name, sheet, sealed, connected, away }) => {
         const presence = away ? "away" : connected ? "here" : "not connected";
         const lines = html("code", { class: "prose" }, sheet || "No orders yet.");
-        return section(`${name} · ${presence} · ${sealed ? "sealed" : "draft"}`, lines);
+        const papers = sealed ? "sealed" : away && sheet ? "its draft will not be played" : "draft";
+        return section(`${name} · ${presence} · ${papers}`, lines);
       });
   }
 }

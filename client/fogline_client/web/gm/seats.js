@@ -63,10 +63,10 @@ export function seatCard(battle, seat) {
   const { id, name, faction, connected, away, stands_in_for, sealed, sheet } = seat;
   /** @param {string} to */
   const set = (to) => battle.act("seat", { seat: id, to });
-  const presence = away ? { hold: "away, holding", bot: "a bot plays" }[away] : connected ? "here" : "not connected";
-  const facts = [presence, !away && (sealed ? "sealed" : "not sealed"), stands_in_for && `for ${stands_in_for}`].filter(
-    Boolean,
-  );
+  const hold = sealed ? "away" : "away, holding";
+  const presence = away ? { hold, bot: "a bot plays" }[away] : connected ? "here" : "not connected";
+  const papers = sealed ? "sealed" : away ? sheet && "its draft will not be played" : "not sealed";
+  const facts = [presence, papers, stands_in_for && `for ${stands_in_for}`].filter(Boolean);
   const giveBack = async () => (await set("give-back")) && showInvitations(battle, id);
   return html(
     "div",
