@@ -16,6 +16,7 @@ from fogline_protocol import (
     LARGEST_MESSAGE,
     MSGPACK,
     AdminWelcome,
+    Code,
     Error,
     Join,
     Link,
@@ -32,6 +33,11 @@ SECONDS_BETWEEN_PINGS = 10.0
 # A server that has answered is at the right address, and may need a while to load a large battle.
 SECONDS_TO_WELCOME = 30.0
 _ASK_THE_GM = "Check the link, and ask your GM whether `fogline host` is running and can be reached from here."
+_LOOK_AT_THE_SERVER = "Check the link, and that the server is running and can be reached from here."
+_NOT_THE_ADMIN_LINK = (
+    "This is not the admin link: it is mistyped or replaced, or the server was started without --admin. "
+    "On the server, `fogline links --admin` prints it."
+)
 
 # A program that logs at DEBUG would otherwise get every frame, token and all.
 _socket_logger = logging.getLogger("fogline.sockets")
@@ -70,7 +76,8 @@ def reaching(link: Link) -> Iterator[None]:
     # A host name that cannot be spelled in DNS is a ValueError, and a SOCKS proxy without its package an ImportError.
     except (OSError, WebSocketException, Unreadable, ValueError, ImportError) as error:
         place = urlsplit(link.base).netloc
-        raise Unreachable(f"Cannot reach the server at {place}: {_cause(error)}. {_ASK_THE_GM}") from None
+        advice = _LOOK_AT_THE_SERVER if link.battle == ADMIN else _ASK_THE_GM
+        raise Unreachable(f"Cannot reach the server at {place}: {_cause(error)}. {advice}") from None
 
 
 def joining(link: Link) -> bytes:
@@ -81,7 +88,9 @@ def greeting_in(frame: bytes | str, kind: type[_Greeting]) -> _Greeting | None:
     """Raises `Refused` if the server turns the link away."""
     message = MSGPACK.decode_message(frame)
     if isinstance(message, Error):
-        raise Refused(message.code, message.message)
+        # The server words every wrong link alike, as a player's, so as to tell a stranger nothing.
+        for_the_admin = kind is AdminWelcome and message.code == Code.BAD_LINK
+        raise Refused(message.code, _NOT_THE_ADMIN_LINK if for_the_admin else message.message)
     return message if isinstance(message, kind) else None
 
 

@@ -53,3 +53,15 @@ async def test_bad_input_exits_1_with_its_cause_and_starts_no_battle(fogline, ni
     unused = await fogline("admin", "start", "varn-crossing", "duel.json")
     assert (unused.status, "takes no roster" in unused.err) == (2, True)
     assert len(night.host.rooms) == 1
+
+
+async def test_an_admin_whose_link_fails_is_sent_to_the_server_and_not_to_a_gm(fogline, night):
+    good = night.host.admin_link
+    for link, advice in {
+        good.partition("#")[0] + "#" + "x" * wire.TOKEN_LENGTH: "This is not the admin link",
+        good[:-5]: "not a whole admin link",
+        "see you at eight": "not a whole admin link",
+        good.replace("http:", "https:"): "that the server is running",
+    }.items():
+        ran = await fogline("admin", "list", link=link)
+        assert (ran.status, advice in ran.err, "GM" in ran.err, good[-20:-6] in ran.err) == (1, True, False, False), ran

@@ -22,6 +22,7 @@ from fogline_protocol import (
     Error,
     Handed,
     HandOver,
+    Link,
     ListBattles,
     ListedBattle,
     Refused,
@@ -158,11 +159,22 @@ def _ask(link: str | None, request: Request[A]) -> A:
         frame = MSGPACK.encode(request)
     except UnicodeError:
         raise Refusal("That text has bytes that are not UTF-8. Type it again, or set your terminal to UTF-8.") from None
-    return cast(A, asyncio.run(_exchange(link, frame)))
+    return cast(A, asyncio.run(_exchange(_parsed(link), frame)))
 
 
-async def _exchange(link: str, frame: bytes) -> Answer:
-    wire, welcome = await dial_admin(parse_link(link))
+def _parsed(link: str) -> Link:
+    try:
+        return parse_link(link)
+    except Refusal:
+        # Its own words would send the admin to a GM.
+        raise Refusal(
+            "That is not a whole admin link, which looks like http://HOST:PORT/b/admin#TOKEN. "
+            "Copy all that `fogline links --admin` prints on the server, in quotes."
+        ) from None
+
+
+async def _exchange(link: Link, frame: bytes) -> Answer:
+    wire, welcome = await dial_admin(link)
     async with wire:
         if len(frame) > (most := welcome.limits.gm_message_bytes):
             raise Refusal(f"That is over this server's limit of {most:,} bytes, which --limit gm-message-bytes sets.")
