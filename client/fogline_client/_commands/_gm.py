@@ -247,8 +247,8 @@ async def turning_point(
     """Turn the story: `general-falls red`, `defect militia red`, `march-home guns`, or `add` reinforcements."""
     made = read_phrases(edits or ())
     for telling in tell or ():
-        faction, colon, text = telling.partition(":")
-        if not colon:
+        faction, _, text = telling.partition(":")
+        if not text.strip():
             raise Refusal('Say who is told what, as in --tell "red: The general has fallen."')
         made += (Tell(faction.strip(), text.strip()),)
     if not made:
