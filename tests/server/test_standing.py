@@ -181,8 +181,11 @@ async def test_the_manuals_backup_of_a_live_database_and_its_restore_after_a_cra
             shutil.copy(file, crashed)
     assert ((crashed / "battles.db-wal").exists(), (tmp_path / "copy.db").stat().st_mode & 0o077) == (True, 0)
 
-    await asyncio.to_thread(subprocess.check_call, ["sh", "-ec", restore], cwd=crashed)
-    restored = Night(crashed / "battles.db", {"port": night.host.port})
+    # Twice, since the second meets what the first left behind.
+    for _ in range(2):
+        served = shutil.copytree(crashed, tmp_path / "served", dirs_exist_ok=True)
+        await asyncio.to_thread(subprocess.check_call, ["sh", "-ec", restore], cwd=served)
+    restored = Night(served / "battles.db", {"port": night.host.port})
     await restored.start()
     try:
         red = await restored.join(night.link("red"))
