@@ -3,6 +3,7 @@
 The server packs each position that it makes. Records hold them unpacked, so that any program can read one.
 """
 
+import threading
 from base64 import b64decode, b64encode
 
 import zstandard
@@ -13,8 +14,18 @@ from fogline_rules.plain import Refusal
 _FASTEST_LEVEL = 1
 
 
+class _Tools(threading.local):
+    """A compressor is costly to set up, and no two threads can share one."""
+
+    def __init__(self) -> None:
+        self.compressor = zstandard.ZstdCompressor(_FASTEST_LEVEL)
+
+
+_TOOLS = _Tools()
+
+
 def pack(dump: bytes) -> Raw:
-    return Raw(b'"%s"' % b64encode(zstandard.compress(dump, _FASTEST_LEVEL)))
+    return Raw(b'"%s"' % b64encode(_TOOLS.compressor.compress(dump)))
 
 
 def is_packed(position: Raw) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import ClassVar, Generic, cast
+from typing import ClassVar, Generic
 
 from fogline_rules.core._intel import Intel
 from fogline_rules.core._routes import Route, Router
@@ -150,7 +150,7 @@ class Line(Generic[U, F, P, H]):
         return [value for slot, value in self.words if slot.key == key]
 
     def cells(self, key: str = "cell") -> list[Cell]:
-        return cast("list[Cell]", self.all(key))
+        return self.all(key)  # type: ignore[return-value]
 
     def cell(self, key: str = "cell") -> Cell:
         """The cell under a key that the line has."""

@@ -1,7 +1,8 @@
 """Checks a sheet against a faction's intel alone."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from fogline_rules.core._intel import Intel
 from fogline_rules.core._orders import Line, Sheet
@@ -15,8 +16,7 @@ _MOST_LINES = 2000
 _OUT_OF_REACH = {"reserve": "in reserve", "embarked": "aboard a carrier", "active": "on the map already"}
 
 
-@dataclass(slots=True)
-class Entry:
+class Entry(Struct):
     """A line as it was typed, and what became of it. `seat` holds the units that its writer may order."""
 
     typed: str

@@ -115,14 +115,15 @@ def set_out(fray: Fray, unit: Unit, line: Line, allowance: int, replan: bool = F
             turn.lapse(unit, "it has no free cell to form up in")
             return
         form_up(fray, unit, cell)
-    route = line.route
+    condition, route = fray.of(unit), line.route
     if replan or unit.at != start_of(line):
         waypoints = line.cells()
         direct = line.router.find(unit.cell, waypoints, gait(field, unit.layer, allowance))
-        route = direct or head_for(line.router, field, unit.cell, waypoints)
-    condition = fray.of(unit)
-    # An enemy that was placed beside it may have shortened the allowance since the route was sealed.
-    condition.march, condition.allowance = March(unit, affordable(field, unit.layer, route, allowance)), allowance
+        route = direct or affordable(field, unit.layer, head_for(line.router, field, unit.cell, waypoints), allowance)
+    elif condition.slips_away:
+        # An enemy that was placed beside it may have shortened the allowance since the route was sealed.
+        route = affordable(field, unit.layer, route, allowance)
+    condition.march, condition.allowance = March(unit, route), allowance
 
 
 def form_up(fray: Fray, unit: Unit, cell: Cell) -> None:
