@@ -6,23 +6,15 @@ from types import ModuleType
 
 import msgspec
 
-from fogline_protocol import _requests as asks
 from fogline_protocol._errors import Code, Refused
 from fogline_protocol._messages import MESSAGES, Answer, Message
 from fogline_protocol._requests import REQUESTS, Count, Request, type_of
-from fogline_rules.plain import FixedDice, RemoveUnit, printable
+from fogline_protocol._slips import Slips
+from fogline_rules.plain import printable
 
 # Nesting that is too deep and text that is not UTF-8 come out as Python's own errors.
 _UNREADABLE = (msgspec.DecodeError, RecursionError, UnicodeError)
 _LONGEST_COMPLAINT = 200
-# Each of these does something else for want of a key: with `winner` for `winners`, a battle would end in a draw.
-# So they refuse a key that is not theirs, which the rest pass over.
-_EXACT = (
-    *(asks.FixDice, asks.End, asks.Undo, asks.PlayFlashPoint, asks.SettleFlashPoint),
-    *(asks.Say, asks.StartBattle, asks.Archive, FixedDice, RemoveUnit),
-)
-_SEARCHED = (*_EXACT, asks.MakeEdits, asks.TurningPoint)
-_SENT_WITH_ANY = ("type", "edit", "key", "moment")
 
 
 class _Head(msgspec.Struct):
@@ -46,8 +38,7 @@ class Codec:
         self.text = text
         self._encoder = encoding.Encoder()
         self._heads = encoding.Decoder(_Head)
-        self._tables = encoding.Decoder(dict[str, msgspec.Raw])
-        self._lists = encoding.Decoder(list[msgspec.Raw])
+        self._slips = Slips(encoding)
         self._requests = encoding.Decoder(reduce(or_, REQUESTS))
         self._messages = encoding.Decoder(reduce(or_, MESSAGES))
 
@@ -59,8 +50,7 @@ class Codec:
         """Raises `Unreadable`."""
         try:
             request: Request[Answer] = self._requests.decode(_as_bytes(frame))
-            if isinstance(request, _SEARCHED):
-                self._refuse_stray_keys(_as_bytes(frame), request, "$")
+            self._slips.refuse(_as_bytes(frame), request)
         except _UNREADABLE as fault:
             head = self._head(frame)
             if head.type and head.type not in map(type_of, REQUESTS):
@@ -79,19 +69,6 @@ class Codec:
                 return None
             raise Unreadable(Code.MALFORMED, f"The server's message cannot be read: {_brief(fault)}.") from None
         return message
-
-    def _refuse_stray_keys(self, sent: bytes | msgspec.Raw, taken: msgspec.Struct, path: str) -> None:
-        for key, value in self._tables.decode(sent).items():
-            if key not in taken.__struct_fields__:
-                if isinstance(taken, _EXACT) and key not in _SENT_WITH_ANY:
-                    keys = ", ".join(f"`{name}`" for name in taken.__struct_fields__)
-                    raise msgspec.ValidationError(f"`{key[:40]}` is no key of `{path}`, which takes {keys}")
-            elif isinstance(inner := getattr(taken, key), FixedDice):
-                self._refuse_stray_keys(value, inner, f"{path}.{key}")
-            elif key == "edits" and inner:
-                for number, (each, edit) in enumerate(zip(self._lists.decode(value), inner, strict=True)):
-                    if isinstance(edit, _EXACT):
-                        self._refuse_stray_keys(each, edit, f"{path}.{key}[{number}]")
 
     def _head(self, frame: bytes | str) -> _Head:
         try:

@@ -52,8 +52,6 @@ def host(
     as_json: AsJson = False,
 ) -> None:
     """Serve every battle in the database, and start or resume those named, until stopped."""
-    if new and not scenarios:
-        raise typer.BadParameter("name the scenario that --new is to start.")
     terms = Terms(
         seed=seed,
         bots=tuple(bot or ()),

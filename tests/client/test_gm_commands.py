@@ -56,7 +56,8 @@ async def test_the_gm_edits_the_field_in_a_gamers_words(gm, night):
     assert "It is raining" in view.report[-1].text
     await gm("remove relief")
     assert all(unit.at != "A3" for unit in (await units(night)).values())
-    await gm("dice d10=7 rifles.test=99")
+    assert "`riffles`, so it rolls nothing. Did you mean `rifles`?" in (await gm("dice riffles.test=99")).out
+    assert "rolls nothing" not in (await gm("dice d10=7 rifles.test=99")).out
     assert (await night.join("gm")).known.console.fixed_dice == FixedDice({"d10": 7}, {"rifles": {"test": 99}})
     assert "Fixed for this turn: d10=7 rifles.test=99." in (await gm("status")).out
     assert "cleared" in (await gm("dice")).out

@@ -3,8 +3,22 @@ import json
 import msgpack
 import pytest
 
-from fogline_protocol import JSON, MSGPACK, Code, Desk, End, MakeEdits, Moment, Pause, Seal, Unreadable, Update
-from fogline_rules.plain import Paint, SetFigure
+from fogline_protocol import (
+    JSON,
+    MSGPACK,
+    Code,
+    Desk,
+    End,
+    FixDice,
+    MakeEdits,
+    Moment,
+    Pause,
+    Say,
+    Seal,
+    Unreadable,
+    Update,
+)
+from fogline_rules.plain import FixedDice, Paint, SetFigure
 
 
 @pytest.mark.parametrize("codec", [JSON, MSGPACK])
@@ -53,16 +67,15 @@ def test_a_bad_frame_is_refused_with_a_code_and_its_id_if_that_can_be_read(codec
 @pytest.mark.parametrize(
     ("type_", "keys", "complaint"),
     [
-        ("fix-dice", {"dice": {"d10": 5}}, "`d10` is no key of `$.dice`, which takes `dice`, `dice_of`."),
-        ("fix-dice", {"dice": {}, "dice_of": {"rifles": {"damage": 9}}}, "`dice_of` is no key of `$`"),
-        ("end", {"winner": "red"}, "`winner` is no key"),
-        ("undo", {"fresh-dice": True}, "`fresh-dice` is no key"),
-        ("play-flash-point", {"scene": "pump-house"}, "`scene` is no key"),
-        ("settle-flash-point", {"outcome": []}, "`outcome` is no key"),
-        ("say", {"text": "Attack at dawn", "channel": "side"}, "`channel` is no key"),
-        ("start-battle", {"scenario": "varn-crossing", "gm-plays": "red"}, "`gm-plays` is no key"),
-        ("archive", {"battle": "x", "back": True}, "`back` is no key"),
-        ("edit", {"edits": [{"edit": "remove", "id": "guns", "go_home": True}]}, "`go_home` is no key of `$.edits[0]`"),
+        ("fix-dice", {"dice": {"d10": 5}}, "faces go under `dice.dice` or `dice.dice_of`"),
+        ("fix-dice", {"dice": {}, "dice_of": {"rifles": {"damage": 9}}}, "faces go under"),
+        ("end", {"winner": "red"}, "there is no key `winner`, and `winners` is left out"),
+        ("undo", {"fresh-dice": True}, "`fresh_dice` is left out"),
+        ("play-flash-point", {"Template": "pump-house"}, "`template` is left out"),
+        ("settle-flash-point", {"edit": []}, "`edits` is left out"),
+        ("say", {"text": "Attack at dawn", "To": "side"}, "`to` is left out"),
+        ("start-battle", {"scenario": "varn-crossing", "gm-plays": "red"}, "`gm_plays` is left out"),
+        ("edit", {"edits": [{"edit": "remove", "id": "guns", "Home": True}]}, "`home` is left out"),
     ],
 )
 def test_a_key_out_of_place_is_refused_where_the_request_would_do_something_else(codec, pack, type_, keys, complaint):
@@ -75,4 +88,7 @@ def test_a_key_out_of_place_is_refused_where_the_request_would_do_something_else
 def test_a_key_that_can_change_nothing_is_passed_over():
     assert JSON.decode_request('{"type": "pause", "id": 7, "why": "tea"}') == Pause(id=7)
     ending = '{"type": "end", "winners": ["red"], "moment": {"scene": 0, "turn": 1, "attempt": 0}}'
+    assert JSON.decode_request('{"type": "say", "text": "Hello", "trace": 1}') == Say(text="Hello")
+    assert JSON.decode_request('{"type": "fix-dice", "dice": {}, "trace": 1}') == FixDice(dice=FixedDice())
+    assert JSON.decode_request('{"type": "end", "winners": ["red"], "winner": "Red"}') == End(winners=("red",))
     assert JSON.decode_request(ending) == End(winners=("red",))

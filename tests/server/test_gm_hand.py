@@ -25,7 +25,6 @@ def strength(caller, unit):
         (wire.FixDice(dice=FixedDice({"d10": 11})), "11"),
         (wire.Undo(), "at its start"),
         (wire.Say(text="The bridge is mined.", party="red"), "whole table"),
-        (wire.SetSeat(seat="red", to="away", name="blue"), "takes no name"),
         (wire.SetDeadline(every="-5m"), "in the past"),
         (wire.End(winners=("green",)), "no faction"),
         (wire.OpenFlashPoint(a="scouts", b="pikes"), "not engaged"),

@@ -85,9 +85,3 @@ def test_a_record_can_stand_where_a_scenario_does(fogline, record):
     assert (status, json.loads(output)["battles"][0]["name"]) == (0, "Duel")
     _, again, said = fogline("host", "night.fogline", "--json")
     assert (tokens(again), "night.fogline was not loaded" in said) == (tokens(output), True)
-
-
-def test_new_without_a_scenario_is_refused_and_resumes_no_old_battle(fogline):
-    fogline("host", "duel.json")
-    status, out, err = fogline("host", "--new")
-    assert (status, out, "name the scenario" in err) == (2, "", True)

@@ -34,7 +34,7 @@ from fogline_protocol import (
     Undo,
     Write,
 )
-from fogline_rules.plain import Edit, FixedDice, Refusal, Tell
+from fogline_rules.plain import Edit, FixedDice, Refusal, Tell, did_you_mean, printable
 from fogline_rules.plain._rolls import spell_faces
 
 gm = typer.Typer(no_args_is_help=True, help="Act as the GM: the clock, the seats, edits, undo, flash points, the end.")
@@ -106,6 +106,8 @@ async def seat(
         return _reply(client, "Seats:", *_seats(client))
     if to is None:
         raise typer.BadParameter("say what becomes of the seat: away, bot, back, substitute NAME or give-back.")
+    if name and to != "substitute":
+        raise Refusal(f"`{to}` is for one seat, and takes no name. Only `substitute` does.")
     before = (await client.ask(AskInvitations())).invitations
     await client.ask(SetSeat(seat=seat, to=to, name=" ".join(name or ())))
     known_links = {invitation.link for invitation in before}
@@ -167,6 +169,13 @@ async def dice(client: Client, faces: MaybeWords = None) -> Reply:
             raise Refusal(f"`{face}` does not fix a die. Write it as `d10=7`, `damage=3` or `rifles.test=99`.")
         (fixed.dice_of.setdefault(owner, {}) if owner else fixed.dice)[roll] = int(number)
     said = f"Fixed for this turn: {' '.join(faces)}." if faces else "Any fixed dice are cleared."
+    view = client.known.board.view
+    owners = [unit.id for unit in view.units] + [faction.id for faction in view.factions]
+    # It is no refusal, for the GM may be about to add that unit.
+    for owner in sorted(fixed.dice_of.keys() - owners):
+        said += (
+            f"\nNo unit or faction is called `{printable(owner)}`, so it rolls nothing.{did_you_mean(owner, owners)}"
+        )
     return await _act(client, FixDice(dice=fixed, moment=client.known.status.moment), said)
 
 

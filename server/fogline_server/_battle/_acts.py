@@ -145,9 +145,7 @@ def _resolve(request: wire.Resolve, hand: _Hand) -> None:
 @_act.register
 def _set_seat(request: wire.SetSeat, hand: _Hand) -> None:
     chair = find_chair(hand.battle.chairs.values(), request.seat)
-    name = _line(request.name, "A name", hand.limits.name_characters)
-    if name and request.to != "substitute":
-        raise Refusal(f"`{request.to}` is for one seat, and takes no name. Only `substitute` does.")
+    name = _line(request.name, "A name", hand.limits.name_characters) if request.to == "substitute" else ""
     entry = log.SeatSet(seat=chair.id, to=request.to, name=name)
     if entry.changes_hands and hand.who.faction not in (None, chair.faction):
         raise Refused(Code.FORBIDDEN, "A GM who plays a side cannot give out another side's seat.")
