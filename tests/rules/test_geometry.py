@@ -31,19 +31,20 @@ def every_route(field, start, steps, barred):
     return routes[1:]
 
 
-@pytest.mark.parametrize("diagonal", [2, 3])
+@pytest.mark.parametrize("diagonal", [2, 3, 5])
+@pytest.mark.parametrize(("columns", "rows", "move"), [(7, 6, 5), (7, 6, 4), (2, 9, 4)])
 @pytest.mark.parametrize("seed", range(25))
-def test_a_route_is_the_best_of_all_that_can_be_afforded(seed, diagonal):
+def test_a_route_is_the_best_of_all_that_can_be_afforded(seed, columns, rows, move, diagonal):
     random = Random(seed)
-    field = random_field(random, 7, 6)
+    field = random_field(random, columns, rows)
     grid = field.grid
     start, friend, enemy = random.sample(list(grid.cells(field.passable)), 3)
-    gait = Gait(((5, field.mask(".")), (3, grid.everywhere)), diagonal)
+    gait = Gait(((move, field.mask(".")), (3, grid.everywhere)), diagonal)
     best = {}
-    for route in every_route(field, start, 5, {friend}):
+    for route in every_route(field, start, move, {friend}):
         cells = tuple(cell_at(*place) for place in route[1:])
         slants = sum(a[0] != b[0] and a[1] != b[1] for a, b in pairwise(route))
-        allowed = 3 if any(field.symbol(cell) == ":" for cell in cells) else 5
+        allowed = 3 if any(field.symbol(cell) == ":" for cell in cells) else move
         if enemy not in cells[:-1] and 2 * len(cells) + (diagonal - 2) * slants <= 2 * allowed:
             merit = (len(cells), slants, [(y, x) for x, y in route], cells)
             best[cells[-1]] = min(best.get(cells[-1], merit), merit)

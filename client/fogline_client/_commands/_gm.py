@@ -173,9 +173,7 @@ async def dice(client: Client, faces: MaybeWords = None) -> Reply:
     owners = [unit.id for unit in view.units] + [faction.id for faction in view.factions]
     # It is no refusal, for the GM may be about to add that unit.
     for owner in sorted(fixed.dice_of.keys() - owners):
-        said += (
-            f"\nNo unit or faction is called `{printable(owner)}`, so it rolls nothing.{did_you_mean(owner, owners)}"
-        )
+        said += f"\nThere is no `{printable(owner)}`, so it rolls nothing.{did_you_mean(owner, owners)}"
     return await _act(client, FixDice(dice=fixed, moment=client.known.status.moment), said)
 
 

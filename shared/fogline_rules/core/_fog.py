@@ -55,7 +55,6 @@ class Lookout:
         self.members = setting.members(side)
         self._friends, self._enemies = self._part(units)
         self.numbers = dict(knowledge.numbers)
-        self.labelled = {f"foe-{number}": id for id, number in self.numbers.items()}
         self.fallen = list(knowledge.fallen)
         self.revealed = list(knowledge.revealed)
         self.seen = int(knowledge.seen, 16)
@@ -201,7 +200,6 @@ class Lookout:
         strangers.sort(key=lambda unit: (reading_order(unit.cell), unit.layer == "air", unit.spread or 0))
         for unit in strangers:
             self.numbers[unit.id] = len(self.numbers) + 1
-            self.labelled[f"foe-{len(self.numbers)}"] = unit.id
 
     def _sight(self, unit: Unit) -> Sighting:
         if unit != self._looked[unit.id]:

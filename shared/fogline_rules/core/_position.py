@@ -61,7 +61,6 @@ class Position:
             faction.zone = faction.card.zone if first == 0 else ()
         for card in scenario.unit:
             enlist(turn, card)
-        turn._enlist(*turn.units.values())
         turn.look()
         turn.phase("Before the battle")
         ruleset.open(turn)

@@ -1,13 +1,13 @@
 """Reports are written for each reader apart, from what that reader's eye can tell. Nothing is blanked afterwards."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from operator import itemgetter
 from typing import Literal
 
 from msgspec import Struct
 
 from fogline_rules.core._fog import Lookout
-from fogline_rules.core._roll_call import ALLY, CONTACT, NOBODY, RollCall
+from fogline_rules.core._roll_call import ALLY, CONTACT, NOBODY, RollCall, call_roll
 from fogline_rules.core._state import GM, Unit
 from fogline_rules.plain import Cell, ReportLine
 
@@ -39,11 +39,13 @@ class Eye:
     Its lines go by phase, then by its own units and labels, so that their order tells nothing of the enemy's list.
     """
 
-    def __init__(self, faction: str, lookout: Lookout | None, roll_call: RollCall) -> None:
+    def __init__(
+        self, faction: str, lookout: Lookout | None, units: Mapping[str, Unit], roll_call: RollCall | None = None
+    ) -> None:
         self.faction = faction
         self._lookout = lookout
         self._in_sight = lookout.in_sight if lookout else {}
-        self._names, self._ranks = roll_call
+        self._meet(roll_call or call_roll(faction, lookout.members if lookout else None, units.values()))
         self._phase = ""
         self._written: list[ReportLine] = []
         self._filed: list[tuple[int, ReportLine] | _Against] = []

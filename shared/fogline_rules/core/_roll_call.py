@@ -1,7 +1,7 @@
 """What each reader of a report calls its friends, and the order in which it reads of them."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -20,26 +20,29 @@ class RollCall(NamedTuple):
     ranks: Mapping[str, int]
 
 
+def call_roll(reader: str, side: Collection[str] | None, units: Iterable[Unit]) -> RollCall:
+    """`side` are the reader and its allies, or None for the GM."""
+    friends = [unit for unit in units if side is None or unit.faction in side]
+    titles = {unit.id: unit.card.title for unit in friends}
+    namesakes = Counter(titles.values())
+    return RollCall(
+        {id: f"{title} ({id})" if namesakes[title] > 1 else title for id, title in titles.items()},
+        {unit.id: (OWN if reader in (unit.faction, GM) else ALLY) + n for n, unit in enumerate(friends)},
+    )
+
+
 class RollCalls:
     """A scene's. They seldom change from one turn to the next, so the last are kept."""
 
     def __init__(self, sides: Mapping[str, str]) -> None:
-        self._sides = sides
+        members = {reader: [ally for ally in sides if sides[ally] == side] for reader, side in sides.items()}
+        self._readers = members | {GM: None}
         self._last: tuple[object, Mapping[str, RollCall]] = None, {}
 
     def of(self, units: Collection[Unit]) -> Mapping[str, RollCall]:
         """By reader."""
         listed, (last_listed, calls) = [*map(_ALL_THAT_COUNTS, units)], self._last
         if listed != last_listed:
-            calls = {reader: self._call(reader, units) for reader in (*self._sides, GM)}
+            calls = {reader: call_roll(reader, side, units) for reader, side in self._readers.items()}
             self._last = listed, calls
         return calls
-
-    def _call(self, reader: str, units: Collection[Unit]) -> RollCall:
-        friends = [unit for unit in units if reader == GM or self._sides[unit.faction] == self._sides[reader]]
-        titles = {unit.id: unit.card.title for unit in friends}
-        namesakes = Counter(titles.values())
-        return RollCall(
-            {id: f"{title} ({id})" if namesakes[title] > 1 else title for id, title in titles.items()},
-            {unit.id: (OWN if reader in (unit.faction, GM) else ALLY) + n for n, unit in enumerate(friends)},
-        )

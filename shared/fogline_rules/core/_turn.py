@@ -43,8 +43,8 @@ class Turn(Generic[U, F, P, H]):
             side: Lookout(setting, side, state, number, self.units, self._looked) for side in state.knowledge
         }
         roll_calls = setting.roll_calls.of(self.units.values())
-        self._eyes = {id: Eye(id, self._lookout(id), roll_calls[id]) for id in self.factions}
-        self._eyes[GM] = Eye(GM, None, roll_calls[GM])
+        self._eyes = {id: Eye(id, self._lookout(id), self.units, roll_calls[id]) for id in self.factions}
+        self._eyes[GM] = Eye(GM, None, self.units, roll_calls[GM])
         self._holders: dict[Layer, dict[Cell, U]] = {"ground": {}, "air": {}}
         for unit in self.units.values():
             if unit.at is not None and unit.spread is None:
@@ -221,7 +221,7 @@ class Turn(Generic[U, F, P, H]):
 
     def labelled(self, faction: str, label: str) -> U:
         """The unit behind one of a faction's labels, wherever it is now."""
-        return self.units[self._lookout(faction).labelled[label]]
+        return self.units[[*self._lookout(faction).numbers][int(label.removeprefix("foe-")) - 1]]
 
     def target(self, line: "Line[U, F, P, H]", key: str = "target") -> U | None:
         """The unit that a line names as a target, if it names one. Ask `sees` before saying anything of it."""

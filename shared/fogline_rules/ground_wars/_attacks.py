@@ -97,8 +97,7 @@ class Attack(Order):
         )
 
     def aim(self, fray: Fray, unit: Unit, line: Line) -> None:
-        target = target_of(fray, line)
-        if unit.spread is not None and is_in_square(fray, unit, target):
+        if unit.spread is not None and is_in_square(fray, unit, target := target_of(fray, line)):
             fray.of(unit).quarry = target
 
     def fight(self, fray: Fray, unit: Unit, line: Line) -> None:
