@@ -99,14 +99,13 @@ class Router:
         if len(waypoints) == 1 and ((route := self._short(start, waypoints[0], gait)) or gait._most <= SHORT):
             return route
         direct = direct_route(start, waypoints)
-        cost = _cost(start, direct, gait.diagonal)
         cells = grid.mask(direct)
-        if gait._allows(cost, cells) and self._is_clear(start, direct, cells):
+        if gait._allows(_cost(start, direct, gait.diagonal), cells) and self._is_clear(start, direct, cells):
             return direct
-        best = None
+        best, least = None, _least_cost(start, direct, gait.diagonal)
         for steps, ground in sorted(gait.limits):
             budget = steps * _STEP
-            if budget >= cost and (route := self._through(start, waypoints, ground, budget, gait.diagonal)):
+            if budget >= least and (route := self._through(start, waypoints, ground, budget, gait.diagonal)):
                 if gait._shortest_is_best:
                     return route
                 best = min(best or route, route, key=lambda route: _merit(start, route))
@@ -267,7 +266,7 @@ class Router:
             if cell != start and not grid.has(self.enterable, cell):
                 return f"{cell} is held by a friend that has no move on this sheet."
         most = gait._most
-        needed = _cost(start, direct_route(start, waypoints), gait.diagonal) / _STEP
+        needed = _least_cost(start, direct_route(start, waypoints), gait.diagonal) / _STEP
         if needed > most:
             return f"{goal} is too far: it takes a move of {needed:g}, and this order allows {most}."
         return f"No route to {goal} fits a move of {most}: terrain slows it, or something is in the way."
@@ -296,6 +295,11 @@ def within(start: Cell, route: Route, steps: int, diagonal: int = 2) -> Route:
 def _cost(start: Cell, route: Route, diagonal: int) -> int:
     extra = diagonal - _STEP
     return len(route) * _STEP + (extra and extra * diagonals_of(start, route))
+
+
+def _least_cost(start: Cell, direct: Route, diagonal: int) -> int:
+    """Two straight steps can stand in for a diagonal that costs more."""
+    return _cost(start, direct, min(diagonal, 2 * _STEP))
 
 
 def _merit(start: Cell, route: Route) -> tuple[int, int, list[tuple[int, int]]]:
