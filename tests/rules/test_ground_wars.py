@@ -181,6 +181,32 @@ def test_player_characters_join_their_factions_flash_point():
     assert [card.faction for card in scene.unit if card.name == "Ilse"] == ["red"]
 
 
+@pytest.mark.parametrize(
+    ("character", "zones", "warning"),
+    [
+        ({"template": "captain"}, ["A1:B5", "H1:I5"], None),
+        (
+            {"template": "captian"},
+            ["A1:B5", "H1:I5"],
+            "The `characters` of Blue cannot join a flash point. `captian`",
+        ),
+        ({"template": "captain"}, ["A1:B5", "H1:J5"], "The flash point `yard` cannot be played. J5 is off the map"),
+        ({"template": "captain"}, ["A1:B5"], "The flash point `yard` cannot be played. A flash point's template needs"),
+    ],
+)
+def test_a_flash_point_that_would_be_refused_on_the_night_is_warned_of_beforehand(character, zones, warning):
+    yard = {"name": "Yard", "turns": 3, "zones": zones, "map": {"size": [9, 5]}}
+    heroes = {"blue": {"characters": [character | {"id": "ilse"}]}}
+    position = engagement(factions=heroes, scenario={"flash_point": {"yard": yard}})
+    warnings = [each for each in RULESET.warnings(position.scenario) if "flash point" in each]
+    if warning is None:
+        assert (warnings, position.flash_point("a", "x").name) == ([], "Yard")
+    else:
+        assert [each[: len(warning)] for each in warnings] == [warning]
+        with pytest.raises(Refusal):
+            position.flash_point("a", "x")
+
+
 def test_no_hidden_figure_goes_into_a_flash_point():
     hidden = {"strength": 77, "morale": 33, "skill": 61, "traits": ["hq", "ambusher"]}
     assert engagement(blue=hidden).flash_point("a", "x") == engagement().flash_point("a", "x")

@@ -1,18 +1,24 @@
 """A flash point played out as Small Unit Tactics, which is named by its id and handed plain data."""
 
+import json
+import re
 import tomllib
+from collections.abc import Iterator
 from importlib.resources import files
 from typing import Any
 
-from fogline_rules.core import SceneEnd, formula
-from fogline_rules.ground_wars._cards import Scenario
+from msgspec.structs import replace
+
+from fogline_rules.core import SceneEnd, formula, read_scenario
+from fogline_rules.ground_wars._cards import Card, Scenario
 from fogline_rules.ground_wars._forces import Turn, Unit
 from fogline_rules.plain import Edit, Lose, Refusal, SetFigure, did_you_mean
 
 _MEMBERS = 4
+_PLACE_IN_SCENE = re.compile(r"^scene(, line \d+)?( \([^)]*\))?: ", re.MULTILINE)
 
 
-def scene(scenario: Scenario, one: Unit, other: Unit, chosen: str | dict[str, Any] | None) -> dict[str, Any]:
+def scene(scenario: Scenario, one: Card, other: Card, chosen: str | dict[str, Any] | None) -> dict[str, Any]:
     """Of the two units only their names and Ranks go in, which each side sees already."""
     template = {key.lower(): value for key, value in _template(scenario, chosen).items()}
     zones, objectives = template.pop("zones", None), template.pop("objective", [])
@@ -26,8 +32,8 @@ def scene(scenario: Scenario, one: Unit, other: Unit, chosen: str | dict[str, An
         card = cards[unit.faction]
         factions.append({"id": card.id, "name": card.name, "zone": zone})
         leader, *members = _ids(unit)
-        veterancy = "militia" if unit.card.rank <= 2 else "trooper" if unit.card.rank <= 4 else "elite"
-        name = unit.card.title[:70]
+        veterancy = "militia" if unit.rank <= 2 else "trooper" if unit.rank <= 4 else "elite"
+        name = unit.title[:70]
         units.append({"id": leader, "faction": card.id, "template": "squad-leader", "name": f"{name} leader"})
         units += [
             {"id": id, "faction": card.id, "template": veterancy, "name": name, "leader": leader} for id in members
@@ -42,10 +48,35 @@ def scene(scenario: Scenario, one: Unit, other: Unit, chosen: str | dict[str, An
     }
 
 
+def rehearse(scenario: Scenario) -> Iterator[str]:
+    """What is wrong with its own templates and characters, which are not read until a flash point is played."""
+    sides, cards = scenario.sides(), {card.faction: card for card in scenario.unit}
+    pairs = [
+        (one, other) for one in cards.values() for other in cards.values() if sides[one.faction] != sides[other.faction]
+    ]
+    bare = replace(scenario, faction=tuple(replace(faction, characters=()) for faction in scenario.faction))
+    for name in scenario.flash_point if pairs else ():
+        if fault := _fault_of(bare, pairs[0], name):
+            yield f"The flash point `{name}` cannot be played. {fault}"
+    for faction in scenario.faction:
+        if faction.characters and (pair := next((pair for pair in pairs if pair[0].faction == faction.id), None)):
+            factions = tuple(faction if each.id == faction.id else each for each in bare.faction)
+            if fault := _fault_of(replace(bare, faction=factions, flash_point={}), pair, None):
+                yield f"The `characters` of {faction.title} cannot join a flash point. {fault}"
+
+
+def _fault_of(scenario: Scenario, pair: tuple[Card, Card], template: str | None) -> str:
+    try:
+        read_scenario(json.dumps(scene(scenario, *pair, template), default=str).encode(), "scene")
+    except Refusal as refusal:
+        return _PLACE_IN_SCENE.sub("", str(refusal).partition("\n")[0])
+    return ""
+
+
 def outcome(turn: Turn, one: Unit, other: Unit, end: SceneEnd) -> list[Edit]:
     edits: list[Edit] = []
     for unit in (one, other):
-        percent = turn.options.flash_point_loss * sum(id in end.down for id in _ids(unit))
+        percent = turn.options.flash_point_loss * sum(id in end.down for id in _ids(unit.card))
         if percent:
             edits.append(Lose(unit.id, "strength", -(-unit.card.strength * percent // 100)))
     for winner, loser in ((one, other), (other, one)):
@@ -57,7 +88,7 @@ def outcome(turn: Turn, one: Unit, other: Unit, end: SceneEnd) -> list[Edit]:
     return edits
 
 
-def _ids(unit: Unit) -> list[str]:
+def _ids(unit: Card) -> list[str]:
     stem = unit.id[:70]
     return [f"{stem}-leader", *(f"{stem}-{number + 1}" for number in range(_MEMBERS))]
 

@@ -58,7 +58,7 @@ class GroundWars(Ruleset[Unit, Faction, Profile, HouseRules, Scenario]):
         return _endeavours.summary(scenario)
 
     def warnings(self, scenario: Scenario) -> Iterable[str]:
-        return _judging.warnings(scenario)
+        return *_judging.warnings(scenario), *_flash_points.rehearse(scenario)
 
     def duel(self, one: Unit, other: Unit, options: HouseRules) -> tuple[Duellist, Duellist]:
         return _judging.duellist(one, other, options), _judging.duellist(other, one, options)
@@ -117,7 +117,7 @@ class GroundWars(Ruleset[Unit, Faction, Profile, HouseRules, Scenario]):
     def flash_point(
         self, scenario: Scenario, one: Unit, other: Unit, template: str | dict[str, Any] | None
     ) -> dict[str, Any]:
-        return _flash_points.scene(scenario, one, other, template)
+        return _flash_points.scene(scenario, one.card, other.card, template)
 
     def flash_point_outcome(self, turn: Turn, one: Unit, other: Unit, end: SceneEnd) -> list[Edit]:
         return _flash_points.outcome(turn, one, other, end)
