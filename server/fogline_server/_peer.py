@@ -101,10 +101,17 @@ def send_to_all(peers: Collection[Peer], message: Message) -> None:
 def _file_of(frame: bytes) -> int | None:
     """A file in memory that holds a large frame, where the system can make one."""
     if sys.platform == "linux" and len(frame) >= _LEAST_WORTH_A_FILE:
-        with suppress(OSError, AttributeError):
-            file = os.memfd_create("frame")
+        with suppress(OSError):
+            file = _nameless_file()
             with suppress(OSError):
                 if os.write(file, frame) == len(frame):
                     return file
             os.close(file)
     return None
+
+
+def _nameless_file() -> int:
+    if hasattr(os, "memfd_create"):
+        return os.memfd_create("frame")
+    # A Python that was built for old systems, as conda's is, lacks that call.
+    return os.open("/dev/shm", os.O_TMPFILE | os.O_EXCL | os.O_RDWR, 0o600)

@@ -4,6 +4,7 @@ import errno
 import os
 import socket
 import ssl
+import sys
 
 import psutil
 import pytest
@@ -34,10 +35,14 @@ def no_files(name):
     raise OSError(errno.EMFILE, "Too many open files")
 
 
-@pytest.mark.parametrize("trouble", ["none", "compress", "no files"])
+@pytest.mark.parametrize("trouble", ["none", "compress", "no files", "no memfd"])
 async def test_every_watcher_gets_every_turn_whole(tmp_path, monkeypatch, trouble):
     if trouble == "no files":
         monkeypatch.setattr(os, "memfd_create", no_files, raising=False)
+    if trouble == "no memfd":
+        monkeypatch.delattr(os, "memfd_create", raising=False)
+    sent_from_files, sendfile = [], os.sendfile
+    monkeypatch.setattr(os, "sendfile", lambda *call: sent_from_files.append(call) or sendfile(*call))
     async with hosted(tmp_path, WIDE, settings={"compress": trouble == "compress"}) as night:
         red, blue, gm, *crowd = await night.join_all("red", "blue", "gm", *["gallery"] * CROWD)
         small_window = [ClientPerMessageDeflateFactory(server_max_window_bits=9)]
@@ -56,6 +61,8 @@ async def test_every_watcher_gets_every_turn_whole(tmp_path, monkeypatch, troubl
             assert [(await watcher.until_turn(view.turn)).board.view for view in views] == views
         for watcher in (*odd, slow):
             watcher.cut()
+        if sys.platform == "linux" and trouble in ("none", "no memfd"):
+            assert len(sent_from_files) >= CROWD * TURNS
 
 
 async def test_a_crowd_over_tls_is_sent_nothing_past_the_encryption(tmp_path):
