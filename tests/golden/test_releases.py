@@ -84,4 +84,7 @@ def test_its_commands_and_flags_are_all_there(release):
 def test_its_public_names_are_all_there_with_their_parameters_in_order(release):
     now = {name: parameters for name, *parameters in map(str.split, public_names())}
     for name, *parameters in map(str.split, (release / "names.txt").read_text(encoding="utf-8").splitlines()):
+        # The parameters of an annotated type and of an enum are Python's own, and differ between its versions.
+        if name in ("fogline_rules.core.CellName", "fogline_protocol.Code"):
+            parameters = []
         assert [each for each in now[name] if each in parameters] == parameters, name

@@ -1,7 +1,6 @@
 """Typing a line of orders, with completion."""
 
 from functools import partial
-from os.path import commonprefix
 from typing import ClassVar
 
 from rich.text import Text
@@ -70,7 +69,10 @@ class LineInput(Input):
     async def _complete(self) -> None:
         before, found, _ = await self._candidates()
         if found:
-            self.value = before + commonprefix(found) + " " * (len(found) == 1)  # noqa: RUF071
+            shared = min(found, key=len)
+            while not all(word.startswith(shared) for word in found):
+                shared = shared[:-1]
+            self.value = before + shared + " " * (len(found) == 1)
             self.action_end()
 
     async def _submit(self, text: str) -> None:

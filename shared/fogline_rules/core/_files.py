@@ -13,6 +13,7 @@ from fogline_rules.core._values import TwoReadings, shown
 from fogline_rules.plain import Refusal, decode_text
 
 _DEEPEST_KEY = 32
+_DEEPEST_VALUE = 1000
 
 _DOUBLE, _SINGLE = '["“”„«»]', "['‘’‚]"
 _END = r"(?=[^\S\n]*(?:[,\]}:=#.\n]|\Z))"
@@ -56,6 +57,7 @@ def read_tables(data: bytes, file_name: str) -> tuple[dict[str, Any], Faults]:
         else:
             _check_keys(text)
             tables = tomllib.loads(text, parse_float=_fraction)
+        _check_depth(tables)
     except RecursionError:
         raise Refusal(f"{file_name} is nested too deeply to be read.") from None
     except Refusal as refusal:
@@ -70,6 +72,16 @@ def _check_keys(text: str) -> None:
     bare = _PIECE.sub(lambda piece: piece[0] if piece.lastgroup == "header" else "x", text)
     if _LONG_KEY.search(bare):
         raise Refusal(f"A key is nested too deeply: the limit is {_DEEPEST_KEY} parts.")
+
+
+def _check_depth(tables: dict[str, Any]) -> None:
+    """Python 3.11 gives up near this depth by itself. A later one would take in what that could not read back."""
+    level: list[Any] = [tables]
+    for _ in range(_DEEPEST_VALUE):
+        values = (value for each in level for value in (each.values() if isinstance(each, dict) else each))
+        if not (level := [value for value in values if isinstance(value, dict | list)]):
+            return
+    raise RecursionError
 
 
 def _plain_piece(piece: re.Match[str]) -> str:
