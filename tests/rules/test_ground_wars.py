@@ -155,6 +155,18 @@ def test_a_spread_unit_that_the_gm_shows_can_be_placed():
     assert "A1" in shown.side("blue").options("place foe-1 F6", "place foe-1").cells
 
 
+def test_a_unit_last_seen_as_it_left_its_trench_is_not_remembered_as_dug_in():
+    position = opening(
+        rows=["............"] * 3,
+        red={"a": {"at": "B2", "sight": 3, "move": 4}},
+        blue={"x": {"at": "D2", "move": 4}},
+    )
+    dug_in = after(position, {"blue": "x dig-in"})
+    assert [(each.at, each.notes) for each in dug_in.side("red").view().contacts] == [("D2", ("dug in +10",))]
+    gone = after(dug_in, {"blue": "x advance E2", "red": "a advance B1 A1"})
+    assert [(each.at, each.in_sight, each.notes) for each in gone.side("red").view().contacts] == [("E2", False, ())]
+
+
 # Flash points
 
 

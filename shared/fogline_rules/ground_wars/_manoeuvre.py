@@ -48,8 +48,10 @@ class Manoeuvre:
     def _after_step(self, stepped: list[March[Unit]]) -> None:
         self._drift()
         arrived = [move.unit for move in stepped]
-        for unit in arrived:
-            unit.dug_in = 0
+        if out_of_trenches := [unit for unit in arrived if unit.dug_in]:
+            for unit in out_of_trenches:
+                unit.dug_in = 0
+            self._turn.look_at(out_of_trenches, blinding=False)
         watchful = [unit for unit in self._spread if unit.stance in ("patrol", "ambush")]
         sprung = self._spring((unit, victim_among(self._fray, unit, arrived)) for unit in watchful)
         self._meet(arrived)
