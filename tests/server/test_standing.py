@@ -181,6 +181,9 @@ async def test_the_manuals_backup_of_a_live_database_and_its_restore_after_a_cra
             shutil.copy(file, crashed)
     assert ((crashed / "battles.db-wal").exists(), (tmp_path / "copy.db").stat().st_mode & 0o077) == (True, 0)
 
+    new_disk = shutil.copytree(crashed, tmp_path / "new", ignore=shutil.ignore_patterns("battles.db*"))
+    await asyncio.to_thread(subprocess.check_call, ["sh", "-ec", restore], cwd=new_disk)
+    assert (new_disk / "battles.db").read_bytes() == (tmp_path / "copy.db").read_bytes()
     # Twice, since the second meets what the first left behind.
     for _ in range(2):
         served = shutil.copytree(crashed, tmp_path / "served", dirs_exist_ok=True)
