@@ -1,41 +1,51 @@
 """Unknown keys are passed over, unless they are slips: with `winner` for `winners`, a battle would end in a draw."""
 
-from difflib import get_close_matches
+from collections.abc import Mapping
+from itertools import islice
 from types import ModuleType
 
-from msgspec import Raw, Struct, ValidationError
+from msgspec import Raw, ValidationError
 
 from fogline_protocol import _requests as asks
-from fogline_rules.plain import FixedDice, RemoveUnit
+from fogline_protocol._messages import Answer
+from fogline_rules.plain import FixedDice
 
 # For want of a key, each of these does something else that may be past mending.
-_AT_RISK = (
-    *(asks.FixDice, asks.End, asks.Undo, asks.Say, asks.StartBattle, asks.Archive),
-    *(asks.MakeEdits, asks.TurningPoint, asks.PlayFlashPoint, asks.SettleFlashPoint, RemoveUnit),
-)
-_LIKENESS = 0.8
-_LONGEST_SLIP = 20
+_AT_RISK = (asks.FixDice, asks.End, asks.Undo, asks.Say, asks.StartBattle, asks.Archive, asks.SettleFlashPoint)
+_NO_LOSS = ("id", "key", "moment")
+# A frame is read before its link is known, so the work on it is kept small.
 _MOST_KEYS_READ = 20
 
 
 class Slips:
     def __init__(self, encoding: ModuleType) -> None:
         self._tables = encoding.Decoder(dict[str, Raw])
-        self._lists = encoding.Decoder(list[Raw])
+        self._faces = encoding.Decoder(int | dict[str, Raw])
 
-    def refuse(self, frame: bytes | Raw, taken: Struct) -> None:
-        """`taken` is what was decoded from the frame. Raises `ValidationError`."""
-        if not isinstance(taken, _AT_RISK):
+    def refuse(self, frame: bytes, request: asks.Request[Answer]) -> None:
+        """`request` is what was decoded from the frame. Raises `ValidationError`."""
+        if not isinstance(request, _AT_RISK):
             return
-        sent, fields = self._tables.decode(frame), taken.__struct_fields__
-        left_out = [field for field in fields if field not in sent]
-        for key in [key for key in sent if key not in fields][:_MOST_KEYS_READ]:
-            if meant := get_close_matches(key[:_LONGEST_SLIP].lower(), left_out, 1, _LIKENESS):
-                raise ValidationError(f"there is no key `{key[:_LONGEST_SLIP]}`, and `{meant[0]}` is left out")
-        if isinstance(taken, asks.FixDice) and taken.dice == FixedDice():
-            inner = self._tables.decode(sent["dice"]) if "dice" in sent else {}
-            if "dice_of" in sent or inner.keys() - FixedDice.__struct_fields__:
-                raise ValidationError("faces go under `dice.dice` or `dice.dice_of`, and there are none there")
-        if edits := getattr(taken, "edits", None):
-            for each, edit in zip(self._lists.decode(sent["edits"]), edits, strict=True):
-                self.refuse(each, edit)
+        sent = self._tables.decode(frame)
+        left_out = {_stem(key): key for key in request.__struct_fields__ if key not in sent and key not in _NO_LOSS}
+        for key in islice(sent, _MOST_KEYS_READ):
+            if meant := left_out.get(_stem(key)):
+                raise ValidationError(f"there is no key `{key[:40]}`, and `{meant}` is left out")
+        if isinstance(request, asks.FixDice) and any(map(self._are_faces, self._strays(sent))):
+            raise ValidationError("faces go under `dice.dice` or `dice.dice_of`, and some are elsewhere")
+
+    def _strays(self, sent: Mapping[str, Raw]) -> list[Raw]:
+        """What a `fix-dice` holds one level too high."""
+        table = islice(self._tables.decode(sent["dice"]).items(), _MOST_KEYS_READ)
+        strays = [value for key, value in table if key not in FixedDice.__struct_fields__]
+        return [*strays, sent["dice_of"]] if "dice_of" in sent else strays
+
+    def _are_faces(self, value: Raw) -> bool:
+        try:
+            return bool(self._faces.decode(value))
+        except ValidationError:
+            return False
+
+
+def _stem(key: str) -> str:
+    return key.lower().replace("-", "").replace("_", "").removesuffix("s")

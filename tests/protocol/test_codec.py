@@ -71,11 +71,11 @@ def test_a_bad_frame_is_refused_with_a_code_and_its_id_if_that_can_be_read(codec
         ("fix-dice", {"dice": {}, "dice_of": {"rifles": {"damage": 9}}}, "faces go under"),
         ("end", {"winner": "red"}, "there is no key `winner`, and `winners` is left out"),
         ("undo", {"fresh-dice": True}, "`fresh_dice` is left out"),
-        ("play-flash-point", {"Template": "pump-house"}, "`template` is left out"),
+        ("fix-dice", {"dice": {"dice": {"d10": 5}}, "dice_of": {"rifles": {"test": 9}}}, "faces go under"),
+        ("fix-dice", {"dice": {"dice_of": {"rifles": {"test": 9}}, "d10": 5}}, "faces go under"),
         ("settle-flash-point", {"edit": []}, "`edits` is left out"),
         ("say", {"text": "Attack at dawn", "To": "side"}, "`to` is left out"),
         ("start-battle", {"scenario": "varn-crossing", "gm-plays": "red"}, "`gm_plays` is left out"),
-        ("edit", {"edits": [{"edit": "remove", "id": "guns", "Home": True}]}, "`home` is left out"),
     ],
 )
 def test_a_key_out_of_place_is_refused_where_the_request_would_do_something_else(codec, pack, type_, keys, complaint):
@@ -88,7 +88,8 @@ def test_a_key_out_of_place_is_refused_where_the_request_would_do_something_else
 def test_a_key_that_can_change_nothing_is_passed_over():
     assert JSON.decode_request('{"type": "pause", "id": 7, "why": "tea"}') == Pause(id=7)
     ending = '{"type": "end", "winners": ["red"], "moment": {"scene": 0, "turn": 1, "attempt": 0}}'
-    assert JSON.decode_request('{"type": "say", "text": "Hello", "trace": 1}') == Say(text="Hello")
-    assert JSON.decode_request('{"type": "fix-dice", "dice": {}, "trace": 1}') == FixDice(dice=FixedDice())
+    assert JSON.decode_request('{"type": "say", "text": "Hello", "uid": 1, "keys": 2}') == Say(text="Hello")
+    clearing = '{"type": "fix-dice", "dice": {"note": "none"}, "dice_of": {}, "trace": 1}'
+    assert JSON.decode_request(clearing) == FixDice(dice=FixedDice())
     assert JSON.decode_request('{"type": "end", "winners": ["red"], "winner": "Red"}') == End(winners=("red",))
     assert JSON.decode_request(ending) == End(winners=("red",))
