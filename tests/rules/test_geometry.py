@@ -57,6 +57,12 @@ def test_a_route_is_the_best_of_all_that_can_be_afforded(seed, columns, rows, mo
         assert set(grid.cells(router.reach(start, [via], gait))) == onward
 
 
+def test_a_gait_may_allow_nothing_or_make_diagonals_cheap():
+    field = Field(("......",) * 6, KINDS)
+    assert Router(field).find("A1", ["B1"], Gait(())) is None
+    assert Router(field).find("A1", ["F6"], Gait.of(field, 3, diagonal=1)) == ("B2", "C3", "D4", "E5", "F6")
+
+
 def is_blocked(walls, a, b):
     """Walk the segment from each crossing of a grid line to the next."""
     (ax, ay), (dx, dy) = a, (b[0] - a[0], b[1] - a[1])

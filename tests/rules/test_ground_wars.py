@@ -167,6 +167,16 @@ def test_a_unit_last_seen_as_it_left_its_trench_is_not_remembered_as_dug_in():
     assert [(each.at, each.in_sight, each.notes) for each in gone.side("red").view().contacts] == [("E2", False, ())]
 
 
+def test_nor_is_it_by_scouts_who_drift_away_in_the_same_step():
+    position = opening(
+        rows=["............"] * 3,
+        red={"a": {"at": "C2", "sight": 4, "move": 4, "traits": ["recon"]}},
+        blue={"x": {"at": "F2", "move": 4}},
+    )
+    gone = after(position, {"red": "a recon", "blue": "x dig-in"}, {"red": "a recon B2", "blue": "x advance G2"})
+    assert [(each.at, each.in_sight, each.notes) for each in gone.side("red").view().contacts] == [("G2", False, ())]
+
+
 # Flash points
 
 
@@ -217,6 +227,18 @@ def test_a_flash_point_that_would_be_refused_on_the_night_is_warned_of_beforehan
         assert [each[: len(warning)] for each in warnings] == [warning]
         with pytest.raises(Refusal):
             position.flash_point("a", "x")
+
+
+@pytest.mark.parametrize(
+    ("red", "blue", "playable"),
+    [({"at": "AA25"}, {"id": "jon"}, True), ({"at": "AA35"}, {"id": "jon"}, False), ({}, {}, False)],
+)
+def test_characters_are_tried_together_and_on_the_scenarios_own_map(red, blue, playable):
+    moor = {"turns": 3, "zones": ["A1:B5", "H1:I5"], "map": {"size": [40, 30]}}
+    hero = {"id": "ilse", "template": "captain"}
+    heroes = {"red": {"characters": [hero | red]}, "blue": {"characters": [hero | blue]}}
+    scenario = engagement(factions=heroes, scenario={"flash_point": {"moor": moor}}).scenario
+    assert any("`characters`" in warning for warning in RULESET.warnings(scenario)) != playable
 
 
 def test_no_hidden_figure_goes_into_a_flash_point():

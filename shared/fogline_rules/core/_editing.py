@@ -170,6 +170,7 @@ def _add(turn: Turn, edit: AddUnit) -> None:
     if (card.at is not None) == card.reserve and (card.reserve or not faction.zone):
         raise Refusal(f"`{card.id}` needs either a cell, as `at`, or `reserve = true`.")
     unit = enlist(turn, card)
+    turn._enlist(unit)  # A quick look in the ruleset's `edited` would not find a new reserve.
     turn.tell(unit, f"joins the battle at {unit.at}." if unit.at else "joins the battle, off the map.")
     _settle(turn, unit)
 

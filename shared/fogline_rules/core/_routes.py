@@ -38,8 +38,9 @@ class Gait:
         return cls(((steps, field.grid.everywhere),), diagonal)
 
     @property
-    def _most(self) -> int:
-        return max(self.limits)[0]
+    def _is_short(self) -> bool:
+        """Whether it allows none but short routes."""
+        return self.diagonal >= _STEP and all(steps <= SHORT for steps, _ in self.limits)
 
     @property
     def _shortest_is_best(self) -> bool:
@@ -96,7 +97,7 @@ class Router:
         grid = self._grid
         if waypoints[-1] == start or not grid.has(self.enterable, waypoints[-1]):
             return None
-        if len(waypoints) == 1 and ((route := self._short(start, waypoints[0], gait)) or gait._most <= SHORT):
+        if len(waypoints) == 1 and ((route := self._short(start, waypoints[0], gait)) or gait._is_short):
             return route
         direct = direct_route(start, waypoints)
         cells = grid.mask(direct)
@@ -265,7 +266,7 @@ class Router:
                 return f"{cell} cannot be entered: {self._field.ground(cell).name}."
             if cell != start and not grid.has(self.enterable, cell):
                 return f"{cell} is held by a friend that has no move on this sheet."
-        most = gait._most
+        most = max(steps for steps, _ in gait.limits)
         needed = _least_cost(start, direct_route(start, waypoints), gait.diagonal) / _STEP
         if needed > most:
             return f"{goal} is too far: it takes a move of {needed:g}, and this order allows {most}."

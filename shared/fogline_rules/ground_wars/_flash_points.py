@@ -5,6 +5,7 @@ import re
 import tomllib
 from collections.abc import Iterator
 from importlib.resources import files
+from itertools import combinations
 from typing import Any
 
 from msgspec.structs import replace
@@ -51,18 +52,14 @@ def scene(scenario: Scenario, one: Card, other: Card, chosen: str | dict[str, An
 def rehearse(scenario: Scenario) -> Iterator[str]:
     """What is wrong with its own templates and characters, which are not read until a flash point is played."""
     sides, cards = scenario.sides(), {card.faction: card for card in scenario.unit}
-    pairs = [
-        (one, other) for one in cards.values() for other in cards.values() if sides[one.faction] != sides[other.faction]
-    ]
+    pairs = [(a, b) for a, b in combinations(cards.values(), 2) if sides[a.faction] != sides[b.faction]]
     bare = replace(scenario, faction=tuple(replace(faction, characters=()) for faction in scenario.faction))
-    for name in scenario.flash_point if pairs else ():
-        if fault := _fault_of(bare, pairs[0], name):
-            yield f"The flash point `{name}` cannot be played. {fault}"
-    for faction in scenario.faction:
-        if faction.characters and (pair := next((pair for pair in pairs if pair[0].faction == faction.id), None)):
-            factions = tuple(faction if each.id == faction.id else each for each in bare.faction)
-            if fault := _fault_of(replace(bare, faction=factions, flash_point={}), pair, None):
-                yield f"The `characters` of {faction.title} cannot join a flash point. {fault}"
+    faults = {name: fault for name in scenario.flash_point if pairs and (fault := _fault_of(bare, pairs[0], name))}
+    yield from (f"The flash point `{name}` cannot be played. {fault}" for name, fault in faults.items())
+    for pair in () if faults else pairs:
+        cast = [each for each in scenario.faction if each.characters and each.id in (pair[0].faction, pair[1].faction)]
+        if cast and (fault := _fault_of(scenario, pair, None)):
+            yield f"The `characters` of {' and '.join(each.title for each in cast)} cannot join a flash point. {fault}"
 
 
 def _fault_of(scenario: Scenario, pair: tuple[Card, Card], template: str | None) -> str:

@@ -46,12 +46,12 @@ class Manoeuvre:
         search(self._fray, hunts)
 
     def _after_step(self, stepped: list[March[Unit]]) -> None:
-        self._drift()
         arrived = [move.unit for move in stepped]
         if out_of_trenches := [unit for unit in arrived if unit.dug_in]:
             for unit in out_of_trenches:
                 unit.dug_in = 0
             self._turn.look_at(out_of_trenches, blinding=False)
+        self._drift()
         watchful = [unit for unit in self._spread if unit.stance in ("patrol", "ambush")]
         sprung = self._spring((unit, victim_among(self._fray, unit, arrived)) for unit in watchful)
         self._meet(arrived)

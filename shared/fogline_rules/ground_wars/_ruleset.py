@@ -59,7 +59,7 @@ class GroundWars(Ruleset[Unit, Faction, Profile, HouseRules, Scenario]):
         return _endeavours.summary(scenario)
 
     def warnings(self, scenario: Scenario) -> Iterable[str]:
-        return *_judging.warnings(scenario), *_flash_points.rehearse(scenario)
+        return *_judging.warnings(scenario), *dict.fromkeys(_flash_points.rehearse(scenario))
 
     def duel(self, one: Unit, other: Unit, options: HouseRules) -> tuple[Duellist, Duellist]:
         return _judging.duellist(one, other, options), _judging.duellist(other, one, options)
