@@ -101,7 +101,7 @@ def send_to_all(peers: Collection[Peer], message: Message) -> None:
 def _file_of(frame: bytes) -> int | None:
     """A file in memory that holds a large frame, where the system can make one."""
     if sys.platform == "linux" and len(frame) >= _LEAST_WORTH_A_FILE:
-        with suppress(OSError):
+        with suppress(OSError, AttributeError):
             file = _nameless_file()
             with suppress(OSError):
                 if os.write(file, frame) == len(frame):

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 import tomllib
 
 import pytest
@@ -188,6 +189,7 @@ def test_a_fault_in_an_inline_table_has_its_own_line():
     [
         (b'{\n"name": "a",\n"name": "b"}', "`name` is given twice"),
         (b'{\n"name": "a"\n"map": {}}', "line 3: a syntax error"),
+        (b'{"a":' * 50_000, "nested too deeply" if sys.version_info < (3, 14) else "a syntax error"),
         (b'{"a":' * 50_000 + b"1" + b"}" * 50_000, "nested too deeply"),
         (b'{"a":' + b"[" * 1500 + b"]" * 1500 + b"}", "nested too deeply"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a text file"),
@@ -195,7 +197,7 @@ def test_a_fault_in_an_inline_table_has_its_own_line():
         (b" " * (2 * 1024 * 1024 + 1), "2 MiB"),
         (b"", "needs a `ruleset`"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_file_that_is_no_scenario_is_refused(data, cause):
     with pytest.raises(Refusal, match=cause):
