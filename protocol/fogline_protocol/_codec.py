@@ -49,8 +49,9 @@ class Codec:
     def decode_request(self, frame: bytes | str) -> Request[Answer]:
         """Raises `Unreadable`."""
         try:
-            request: Request[Answer] = self._requests.decode(_as_bytes(frame))
-            self._slips.refuse(_as_bytes(frame), request)
+            data = _as_bytes(frame)
+            request: Request[Answer] = self._requests.decode(data)
+            self._slips.refuse(data, request)
         except _UNREADABLE as fault:
             head = self._head(frame)
             if head.type and head.type not in map(type_of, REQUESTS):

@@ -53,7 +53,7 @@ class Lookout:
         self._units = units
         self._looked = looked
         self.members = setting.members(side)
-        self._friends, self._enemies = self._part(units)
+        self._friends, self._enemies = self._part()
         self.numbers = dict(knowledge.numbers)
         self.fallen = list(knowledge.fallen)
         self.revealed = list(knowledge.revealed)
@@ -102,16 +102,16 @@ class Lookout:
     def enlist(self, units: Iterable[Unit]) -> None:
         """Take in units that are new, or have changed sides."""
         self._surveyed = None
-        self._friends, self._enemies = self._part(self._units)
+        self._friends, self._enemies = self._part()
         for unit in units:
             if unit.faction in self.members:
                 for known in (self._contacts, self.in_sight, self._lost):
                     known.pop(unit.id, None)
 
-    def _part(self, units: Mapping[str, Unit]) -> tuple[set[str], list[str]]:
+    def _part(self) -> tuple[set[str], list[str]]:
         """The ids of its friends, and of its enemies."""
-        enemies = [id for id, unit in units.items() if unit.faction not in self.members]
-        return units.keys() - enemies, enemies
+        enemies = [id for id, unit in self._units.items() if unit.faction not in self.members]
+        return self._units.keys() - enemies, enemies
 
     def look(self, field: Field, step: list[Move], changed: Collection[str], afresh: bool, blinding: bool) -> None:
         """Bring sight up to date after a step. Only the `changed` units differ from the last look."""

@@ -16,7 +16,7 @@ from fogline_rules.ground_wars._forces import Turn, Unit
 from fogline_rules.plain import Edit, Lose, Refusal, SetFigure, did_you_mean
 
 _MEMBERS = 4
-_PLACE_IN_SCENE = re.compile(r"^scene(, line \d+)?( \([^)]*\))?: ", re.MULTILINE)
+_PLACE_IN_SCENE = re.compile(r"^scene(, line \d+)?( \([^)]*\))?: ")
 
 
 def scene(scenario: Scenario, one: Card, other: Card, chosen: str | dict[str, Any] | None) -> dict[str, Any]:
