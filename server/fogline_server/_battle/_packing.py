@@ -11,14 +11,15 @@ from msgspec import Raw
 
 from fogline_rules.plain import Refusal
 
-_FASTEST_LEVEL = 1
+# The fastest level, with a table small enough for the processor's nearest cache. It packs positions no worse.
+_QUICKLY = zstandard.ZstdCompressionParameters.from_level(1, hash_log=11, min_match=7)
 
 
 class _Tools(threading.local):
     """A compressor is costly to set up, and no two threads can share one."""
 
     def __init__(self) -> None:
-        self.compressor = zstandard.ZstdCompressor(_FASTEST_LEVEL)
+        self.compressor = zstandard.ZstdCompressor(compression_params=_QUICKLY)
 
 
 _TOOLS = _Tools()

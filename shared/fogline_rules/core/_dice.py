@@ -8,6 +8,7 @@ from hashlib import sha256
 from typing import TYPE_CHECKING, NamedTuple
 
 from fogline_rules.core._limits import LARGEST_ROLL
+from fogline_rules.core._memo import Memo
 from fogline_rules.plain import FixedDice, Refusal, Roll
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ _MOST_SIDES = 1000
 _FORMULA = re.compile(r"([0-9]{0,9})d([0-9]{1,9})([+-][0-9]{1,6})?")
 _WORDS = struct.Struct(">8I")
 _BLOCK = 64
+_numeral = Memo[int, str](str, 4 * _MOST_SIDES).__getitem__
 _INNER_PAD, _OUTER_PAD = (bytes(byte ^ pad for byte in range(256)) for pad in (0x36, 0x5C))
 
 
@@ -36,15 +38,13 @@ class Formula(NamedTuple):
 
     def working(self, faces: tuple[int, ...]) -> str:
         """A roll with its arithmetic: `3d10+7 = 9+8+7+7 = 31`."""
-        return _working(self, len(faces)) % (*faces, sum(faces) + self.bonus)
+        (roll, plus), total = _SPELLED[self], _numeral(sum(faces) + self.bonus)
+        if len(faces) < (1 if plus else 2):
+            return f"{roll} = {total}"
+        return f"{roll} = {'+'.join(map(_numeral, faces))}{plus} = {total}"
 
 
-@lru_cache(maxsize=1024)
-def _working(roll: Formula, faces: int) -> str:
-    plus = f"{roll.bonus:+}" if roll.bonus else ""
-    # A single term would only repeat the total, so it is cut to nothing.
-    terms = f" = {'+'.join(['%d'] * faces)}{plus}" if faces + bool(roll.bonus) > 1 else "%.0s" * faces
-    return f"{roll}{terms} = %d"
+_SPELLED = Memo[Formula, tuple[str, str]](lambda roll: (str(roll), f"{roll.bonus:+}" if roll.bonus else ""), 1024)
 
 
 @lru_cache(maxsize=1024)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 
-from fogline_rules.core._grid import grid_of
+from fogline_rules.core._grid import XY, grid_of
 from fogline_rules.core._sight import in_line_of_sight
 from fogline_rules.plain import Cell, Terrain, xy
 
@@ -60,7 +60,7 @@ class Field:
         return self.impassable | grid.around(grid.everywhere & ~(south_east & south_west))
 
     def symbol(self, cell: Cell) -> str:
-        x, y = xy(cell)
+        x, y = XY[cell]
         return self.rows[y][x]
 
     def ground(self, cell: Cell) -> Ground:

@@ -15,6 +15,8 @@ from fogline_rules.plain import Cell, Move
 
 _FEW = 8
 """A change to under one unit in so many is followed unit by unit."""
+_FEW_LOOKS = 2
+"""So many such changes cost less without an index of where the enemies are."""
 
 
 def quarters(unit: Unit) -> int:
@@ -75,6 +77,7 @@ class Lookout:
         self._gaze: Gaze | None = None
         self._haunts: defaultdict[Cell, set[str]] | None = None
         self._haunted = 0
+        self._small_looks = 0
 
     def knowledge(self) -> Knowledge:
         return Knowledge(
@@ -147,6 +150,9 @@ class Lookout:
         if self._haunts is not None:
             self._haunt(self._haunts, changed)
         elif cells:
+            self._small_looks += 1
+            if self._small_looks <= _FEW_LOOKS:
+                return self._enemies
             self._haunts, self._haunted = defaultdict(set), 0
             self._haunt(self._haunts, self._enemies)
         if self._haunts and (cells := cells & self._haunted):

@@ -6,33 +6,39 @@ from itertools import starmap
 from operator import itemgetter
 from typing import Literal
 
+from fogline_rules.core._memo import Memo
 from fogline_rules.plain import Cell, Refusal, cell_at, parse_cell, xy
 
 Edge = Literal["north", "east", "south", "west"]
 
 _BITS_OF_SQUARES = 2**23
+_CELLS_ON_THE_LARGEST_MAP = 200 * 200
+
+XY = Memo(xy, _CELLS_ON_THE_LARGEST_MAP)
 
 
 def distance(a: Cell, b: Cell) -> int:
     """Steps from one cell to another, a diagonal counting as one."""
-    ax, ay = xy(a)
-    bx, by = xy(b)
+    ax, ay = XY[a]
+    bx, by = XY[b]
     across = ax - bx if ax > bx else bx - ax
     down = ay - by if ay > by else by - ay
     return across if across > down else down
 
 
-@lru_cache(maxsize=200 * 200)
-def ring(cell: Cell) -> tuple[Cell, ...]:
-    """The cells next to one, in reading order. Those to the east and south may be off the map."""
+def _ring(cell: Cell) -> tuple[Cell, ...]:
     x, y = xy(cell)
     square = (cell_at(i, j) for j in range(max(y - 1, 0), y + 2) for i in range(max(x - 1, 0), x + 2))
     return tuple(near for near in square if near != cell)
 
 
+RING = Memo(_ring, _CELLS_ON_THE_LARGEST_MAP)
+"""The cells next to each, in reading order. Those to the east and south may be off the map."""
+
+
 def reading_order(cell: Cell) -> tuple[int, int]:
     """A sort key: north to south, then west to east."""
-    x, y = xy(cell)
+    x, y = XY[cell]
     return y, x
 
 
@@ -65,18 +71,6 @@ class _BitNumbers(dict[Cell, int]):
         return number
 
 
-class _Cells(dict[int, Cell]):
-    """The same the other way round."""
-
-    def __init__(self, stride: int) -> None:
-        self._stride = stride
-
-    def __missing__(self, bit: int) -> Cell:
-        y, x = divmod(bit, self._stride)
-        self[bit] = cell = cell_at(x, y)
-        return cell
-
-
 class Grid:
     """A map's size, and the masks on it. Get one from `grid_of`, so that its caches are shared."""
 
@@ -87,7 +81,7 @@ class Grid:
         self.stride = columns + 1
         self.bit_of: Mapping[Cell, int] = _BitNumbers(self)
         """The number of each cell's bit."""
-        self._cell_of: Mapping[int, Cell] = _Cells(self.stride)
+        self._cell_of: Mapping[int, Cell] = Memo(self._work_out_cell, self.stride * rows)
         # With a single slice it would give no tuple.
         self._rows_of: Callable[[str], tuple[str, ...]] = itemgetter(
             0, *(slice(y * self.stride, y * self.stride + columns) for y in range(rows))
@@ -126,6 +120,10 @@ class Grid:
     def cell(self, bit: int) -> Cell:
         """The cell of a mask's bit with this number."""
         return self._cell_of[bit]
+
+    def _work_out_cell(self, bit: int) -> Cell:
+        y, x = divmod(bit, self.stride)
+        return cell_at(x, y)
 
     def cells(self, mask: int) -> Iterator[Cell]:
         """A mask's cells in reading order."""

@@ -73,15 +73,14 @@ def intel_of(setting: Setting, state: State[U, F, P], faction: str) -> Intel[U, 
     side = setting.sides[faction]
     known = state.knowledge[side]
     allies = set(setting.members(side)) - {faction}
-    contacts = (known.contacts[id] for id in known.numbers if id in known.contacts)
     return Intel(
         turn=state.turn,
         last_turn=setting.scenario.turns,
         options=setting.scenario.options,
         faction=state.factions[faction],
         units={id: unit for id, unit in state.units.items() if unit.faction == faction},
-        allies={id: unit for id, unit in state.units.items() if unit.faction in allies},
-        contacts={contact.label: contact for contact in contacts},
+        allies={id: unit for id, unit in state.units.items() if unit.faction in allies} if allies else {},
+        contacts={contact.label: contact for id in known.numbers if (contact := known.contacts.get(id))},
         field=setting.field(known.terrain),
         seen=int(known.seen, 16),
         aims=aims_of(setting, state, faction),

@@ -1,5 +1,6 @@
 """Reports are written for each reader apart, from what that reader's eye can tell. Nothing is blanked afterwards."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from operator import itemgetter
 from typing import Literal
@@ -49,7 +50,7 @@ class Eye:
         self._phase = ""
         self._written: list[ReportLine] = []
         self._filed: list[tuple[int, ReportLine] | _Against] = []
-        self._runs: dict[int, list[_Against]] = {}
+        self._runs: defaultdict[int, list[_Against]] = defaultdict(list)
         self._at_once = False
 
     def owns(self, unit: Unit) -> bool:
@@ -130,7 +131,7 @@ class Eye:
 
         `tie` orders those of one moment, and those with enemies who are not named.
         """
-        run, line = self._runs.setdefault(subject, []), ReportLine(self._phase, text, at)
+        run, line = self._runs[subject], ReportLine(self._phase, text, at)
         run.append((subject, enemy, tie if self._at_once or enemy == NOBODY else "", len(run), line))
 
     def _begin(self, phase: str) -> None:

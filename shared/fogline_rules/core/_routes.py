@@ -10,7 +10,7 @@ from itertools import accumulate
 from operator import and_
 
 from fogline_rules.core._field import Field
-from fogline_rules.core._grid import reading_order
+from fogline_rules.core._grid import XY, reading_order
 from fogline_rules.core._ways import SHORT, diagonals_of, direct_route, short_ways
 from fogline_rules.plain import Cell, Layer, Refusal, cell_at, xy
 
@@ -153,7 +153,7 @@ class Router:
 
     def _short(self, start: Cell, goal: Cell, gait: Gait) -> Route | None:
         """The best route, if it is a short one."""
-        grid, (x, y), (goal_x, goal_y) = self._grid, xy(start), xy(goal)
+        grid, (x, y), (goal_x, goal_y) = self._grid, XY[start], XY[goal]
         origin, extra = y * grid.stride + x, gait.diagonal - _STEP
         for way in short_ways(goal_x - x, goal_y - y, grid.stride):
             shift = origin + way.lowest

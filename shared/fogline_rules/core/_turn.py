@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from fogline_rules.core._dice import Cup, Dice
 from fogline_rules.core._field import Field
 from fogline_rules.core._fog import Lookout
-from fogline_rules.core._grid import ring
+from fogline_rules.core._grid import RING
 from fogline_rules.core._report import Blow, Eye, Occasion
 from fogline_rules.core._setting import Setting
 from fogline_rules.core._state import GM, F, H, P, State, U, Unit
@@ -78,16 +78,16 @@ class Turn(Generic[U, F, P, H]):
 
     def neighbours(self, cell: Cell, layer: Layer = "ground") -> list[U]:
         """The units that hold the cells next to this one, in reading order."""
-        return [*filter(None, map(self._holders[layer].get, ring(cell)))]
+        return [*filter(None, map(self._holders[layer].get, RING[cell]))]
 
     def enemies_beside(self, unit: U) -> list[U]:
         """The enemies that hold the cells next to a unit on its own layer, seen or not, in reading order."""
         if unit.at is None:
             return []
-        sides, enemies = self._setting.sides, []
-        for other in filter(None, map(self._holders[unit.layer].get, ring(unit.at))):
-            if sides[other.faction] != sides[unit.faction]:
-                enemies.append(other)
+        holders, sides, enemies = self._holders[unit.layer], self._setting.sides, []
+        for cell in RING[unit.at]:
+            if cell in holders and sides[holders[cell].faction] != sides[unit.faction]:
+                enemies.append(holders[cell])
         return enemies
 
     def free(self, layer: Layer = "ground") -> int:

@@ -6,7 +6,7 @@ from fogline_rules.ground_wars._forecast import passes
 from fogline_rules.ground_wars._fray import Fray, Test
 from fogline_rules.ground_wars._odds import Branch, Reckoning, halting_cell, surprise_chance
 from fogline_rules.ground_wars._order import Order, require_engaged, require_hittable, require_in_reach
-from fogline_rules.ground_wars._strikes import Strike, in_reach
+from fogline_rules.ground_wars._strikes import Reason, Strike, in_reach
 from fogline_rules.ground_wars._terrain import gait
 from fogline_rules.plain import Cell, Chance, Layer, Odds, Refusal
 
@@ -131,9 +131,9 @@ class Flank(Order):
         if test and (exchange := attack_target(fray, unit, line)):
             strike, reply = exchange
             if test.passed:
-                strike.bonus["for flanking"] = 10
+                strike.reasons += (Reason("for flanking", bonus=10),)
             elif reply:
-                reply.bonus["for an opening"] = test.degrees
+                reply.reasons += (Reason("for an opening", bonus=test.degrees),)
 
 
 class Charge(Order):
@@ -195,7 +195,7 @@ class Charge(Order):
         if fray.can_hit(unit, target):
             strike, _ = fray.attack(unit, target)
             if condition.passed:
-                strike.dice["for the charge"] = 1
+                strike.reasons += (Reason("for the charge", dice=1),)
 
 
 class PushThrough(Order):
@@ -264,6 +264,7 @@ class PushThrough(Order):
         target = target_of(fray, line)
         if target.formed:
             fray.strike(unit, target).verb = "strike"
-            fray.strike(target, unit, "reply to").dice["for an opening"] = 1 if fray.of(unit).passed else 2
+            opening = Reason("for an opening", dice=1 if fray.of(unit).passed else 2)
+            fray.strike(target, unit, "reply to").reasons += (opening,)
         else:
             fray.turn.lapse(unit, "its target is not in sight")

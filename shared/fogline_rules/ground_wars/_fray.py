@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from fogline_rules.core import March, distance, drop_cargo
 from fogline_rules.ground_wars._forces import Turn, Unit
-from fogline_rules.ground_wars._strikes import Exposure, Strike, in_reach, roll_strike
+from fogline_rules.ground_wars._strikes import Exposure, Reason, Strike, in_reach, roll_strike
 from fogline_rules.ground_wars._terrain import cover_at
 from fogline_rules.plain import Cell
 
@@ -37,14 +37,14 @@ class Test:
 
 
 class Condition(Struct):
-    """A unit's lot for the rest of this turn. `dice` changes all its strikes, by reason."""
+    """A unit's lot for the rest of this turn. Its `reasons` change all its strikes."""
 
     engaged: dict[str, Cell] = {}
-    """The enemies that it was engaged with as the turn began, and where they stood."""
+    """The enemies that it was engaged with as the turn began, and where they stood. Only for one with an order."""
     test: Test | None = None
     to_tests: int = 0
     awareness: int = 0
-    dice: dict[str, int] = {}
+    reasons: tuple[Reason, ...] = ()
     surprised: bool = False
     withdrawing: bool = False
     slips_away: bool = False
@@ -79,7 +79,7 @@ class Fray:
         self.sprung: list[tuple[Unit, Unit]] = []
         self.once_seen: list[Callable[[], None]] = []
         """What follows from units coming out of hiding, to be done at the next `reveal`."""
-        self.weakened: list[tuple[Unit, str, int]] = []
+        self.weakened: list[tuple[Unit, Reason]] = []
         self.stripped: list[tuple[Unit, int]] = []
         self.conditions: defaultdict[str, Condition] = defaultdict(Condition)
         self._strikes: dict[tuple[str, str], Strike] = {}
@@ -149,9 +149,9 @@ class Fray:
 
     def roll(self, strike: Strike) -> None:
         striker, target, conditions = strike.striker, strike.target, self.conditions
-        strike.dice |= conditions[striker.id].dice
+        strike.reasons += conditions[striker.id].reasons
         if striker.upper_hand and striker.upper_hand == self.turn.label(striker.faction, target):
-            strike.dice["for the flash point"] = 1
+            strike.reasons += (Reason("for the flash point", dice=1),)
         self._losses[target.id] += roll_strike(self.turn, strike, conditions[target.id].exposure, self.cover(target))
 
     def hurt(self, unit: Unit, loss: int) -> None:
@@ -163,12 +163,13 @@ class Fray:
         with self.turn.at_once():
             for strike in self._strikes.values():
                 self.roll(strike)
-        for unit, reason, dice in self.weakened:
-            self.of(unit).dice[reason] = self.of(unit).dice.get(reason, 0) + dice
+        for unit, reason in self.weakened:
+            self.of(unit).reasons += (reason,)
         for unit, cover in self.stripped:
             self.of(unit).cover_lost += cover
-        hit = [unit for id, unit in self.turn.units.items() if id in self._losses]
-        if destroyed := [unit for unit in hit if self._wound(unit, self._losses[unit.id])]:
+        losses = self._losses
+        hit = [unit for id, unit in self.turn.units.items() if id in losses] if losses else []
+        if destroyed := [unit for unit in hit if self._wound(unit, losses[unit.id])]:
             self.rout(destroyed, "destroyed")
         elif hit:
             # As a rout does, or what is remembered of the wounded would tell whether anyone fell out of sight.

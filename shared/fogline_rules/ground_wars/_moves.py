@@ -18,8 +18,11 @@ from fogline_rules.ground_wars._order import (
     start_of,
 )
 from fogline_rules.ground_wars._scatter import scatter
+from fogline_rules.ground_wars._strikes import Reason
 from fogline_rules.ground_wars._terrain import affordable
 from fogline_rules.plain import Odds, Refusal, xy
+
+_ADVANCING = Reason("for advancing", dice=-1)
 
 
 class Move(Order):
@@ -66,7 +69,7 @@ class Advance(Move):
         return fight.odds(Branch(1, fight.strike(-1), fight.reply() + fight.parting()))
 
     def begin(self, fray: Fray, unit: Unit, line: Line) -> None:
-        fray.of(unit).dice["for advancing"] = -1
+        fray.of(unit).reasons += (_ADVANCING,)
         set_out(fray, unit, line, self.allowance(line))
 
     def fight(self, fray: Fray, unit: Unit, line: Line) -> None:
@@ -180,10 +183,10 @@ class ForceMarch(Move):
         condition = fray.of(unit)
         set_out(fray, unit, line, self.allowance(line))
         if condition.passed:
-            condition.dice["for the forced march"] = -3
+            condition.reasons += (Reason("for the forced march", dice=-3),)
             fray.turn.tell(unit, f"marches double, at {fray.shift_tests(unit, -10)}.")
         else:
-            condition.dice["for advancing"] = -1
+            condition.reasons += (_ADVANCING,)
             fray.turn.tell(unit, "cannot force the pace, and only advances.")
             if march := condition.march:
                 march.route = list(affordable(line.intel.field, unit.layer, march.route, unit.card.move))

@@ -24,9 +24,10 @@ class Order(core.Order[Unit, Faction, Profile, HouseRules]):
     while_spread: ClassVar[bool] = False
 
     @cached_property
-    def steps(self) -> set[str]:
-        """The methods that it does not leave empty."""
-        return {name for name, step in vars(Order).items() if getattr(type(self), name) is not step}
+    def steps(self) -> list[str]:
+        """Those of its methods for the phases that it does not leave empty."""
+        names = ("begin", "aim", "arrive", "support", "fight")
+        return [name for name in names if getattr(type(self), name) is not getattr(Order, name)]
 
     def cost(self, line: Line) -> int:
         return 1 if self.special else 0

@@ -1,5 +1,7 @@
 """The seven phases of a turn."""
 
+from collections import defaultdict
+
 from fogline_rules.core import Formula, distance
 from fogline_rules.ground_wars._endeavours import orders_regained
 from fogline_rules.ground_wars._forces import Line, Turn, Unit
@@ -16,30 +18,25 @@ _ARRIVALS = {"gather": 1, "disembark": 2, "deep-strike": 3}
 
 def resolve(turn: Turn) -> None:
     fray = Fray(turn)
-    given = [
-        (line.order, turn.units[id], line, fray.conditions[id])
-        for id, line in turn.lines.items()
-        if isinstance(line.order, Order)
-    ]
+    given, taking = _orders_given(fray)
     turn.phase("Found units")
     place_found(fray)
-    for id, unit in turn.units.items():
+    for _, unit, _, condition in given:
         for enemy in fray.engaged(unit):
-            fray.conditions[id].engaged[enemy.id] = enemy.cell
+            condition.engaged[enemy.id] = enemy.cell
 
     turn.phase("Orders")
-    _begin(fray, given)
+    _test(fray, given)
+    _begin(fray, taking["begin"])
     strengths = {id: unit.strength for id, unit in turn.units.items()}
 
     turn.phase("Movement")
-    for order, unit, line, condition in _taking("aim", given):
+    for order, unit, line, condition in taking["aim"]:
         if not condition.lapsed:
             order.aim(fray, unit, line)
     manoeuvre = Manoeuvre(fray)
     manoeuvre.move()
-    for order, unit, line, condition in sorted(
-        _taking("arrive", given), key=lambda each: _ARRIVALS.get(each[0].name, 0)
-    ):
+    for order, unit, line, condition in sorted(taking["arrive"], key=lambda each: _ARRIVALS.get(each[0].name, 0)):
         if not condition.lapsed:
             order.arrive(fray, unit, line)
     turn.look()
@@ -49,7 +46,7 @@ def resolve(turn: Turn) -> None:
     for unit in turn.units.values():
         unit.strength_lost = unit.morale_lost = 0
     # Spread saboteurs form up last, so that all other support meets the state as the phase began.
-    supporting = sorted(_taking("support", given), key=lambda each: (each[1].spread is not None, each[0].name))
+    supporting = sorted(taking["support"], key=lambda each: (each[1].spread is not None, each[0].name))
     with turn.at_once():
         for order, unit, line, condition in supporting:
             if unit.fights and not condition.lapsed:
@@ -58,7 +55,8 @@ def resolve(turn: Turn) -> None:
     fray.land()
 
     turn.phase("Combat")
-    _fight(fray, given)
+    _fight(fray, taking["fight"])
+    _strike_at_parting(fray, given)
     fray.land()
 
     turn.phase("Morale")
@@ -70,11 +68,18 @@ def resolve(turn: Turn) -> None:
     _refill(turn)
 
 
-def _taking(step: str, given: list[_Given]) -> list[_Given]:
-    return [each for each in given if step in each[0].steps]
+def _orders_given(fray: Fray) -> tuple[list[_Given], defaultdict[str, list[_Given]]]:
+    """All that are more than a hold, and those that take each step."""
+    given, taking = [], defaultdict(list)
+    for id, line in fray.turn.lines.items():
+        if isinstance(line.order, Order):
+            given.append(each := (line.order, fray.turn.units[id], line, fray.conditions[id]))
+            for step in line.order.steps:
+                taking[step].append(each)
+    return given, taking
 
 
-def _begin(fray: Fray, given: list[_Given]) -> None:
+def _test(fray: Fray, given: list[_Given]) -> None:
     turn = fray.turn
     for order, unit, line, condition in given:
         turn.factions[unit.faction].special_orders -= order.cost(line)
@@ -83,12 +88,15 @@ def _begin(fray: Fray, given: list[_Given]) -> None:
             turn.lapse(unit, reason)
         elif order.is_tested(line):
             condition.test = fray.test(unit, f"{order.test} test for {order.name}")
+
+
+def _begin(fray: Fray, given: list[_Given]) -> None:
     # Cargo boards before its transport can spread, and a spread unit forms up among the cells that are then free.
-    beginning = sorted(_taking("begin", given), key=lambda each: (each[1].spread is not None, each[0].name != "embark"))
+    beginning = sorted(given, key=lambda each: (each[1].spread is not None, each[0].name != "embark"))
     for order, unit, line, condition in beginning:
         if not condition.lapsed:
             order.begin(fray, unit, line)
-    turn.look()
+    fray.turn.look()
 
 
 def _fight(fray: Fray, given: list[_Given]) -> None:
@@ -98,6 +106,9 @@ def _fight(fray: Fray, given: list[_Given]) -> None:
     for unit, victim in fray.sprung:
         if unit.formed and victim.formed:
             fray.attack(unit, victim)
+
+
+def _strike_at_parting(fray: Fray, given: list[_Given]) -> None:
     for _, unit, _, condition in given:
         if condition.march and condition.march.entered and not condition.slips_away and unit.formed:
             for id, cell in condition.engaged.items():

@@ -1,6 +1,9 @@
 """A strike: its dice, the Numbers rule, and its line in the reports."""
 
+from collections import Counter
+from collections.abc import Iterable
 from functools import lru_cache
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -10,7 +13,6 @@ from fogline_rules.plain import Cell
 
 _MOST_DICE = 100
 
-_Reasons = tuple[tuple[str, int], ...]
 Exposure = tuple[int, int]
 """The dice that strikes on a unit gain as it is Surprised, and the bonus that they gain as it withdraws."""
 
@@ -38,14 +40,21 @@ def in_reach(unit: Unit, target: Unit | Contact, cell: Cell | None = None) -> bo
     return target.at is not None and distance(cell or unit.cell, target.at) <= reach(unit, target)
 
 
-class Strike(Struct):
-    """One unit's strike on another, with each change to its dice and its total under the reason for it."""
+class Reason(NamedTuple):
+    """Why a strike has more dice or a higher total, or fewer and a lower."""
+
+    why: str
+    dice: int = 0
+    bonus: int = 0
+
+
+class Strike(Struct, gc=False):
+    """One unit's strike on another."""
 
     striker: Unit
     target: Unit
     verb: str = "strike"
-    dice: dict[str, int] = {}
-    bonus: dict[str, int] = {}
+    reasons: tuple[Reason, ...] = ()
     ignores_cover: bool = False
 
 
@@ -62,7 +71,7 @@ def less(defence: int, cover: int) -> str:
 def roll_strike(turn: Turn, strike: Strike, exposure: Exposure, cover: int) -> int:
     """Roll and report a strike, and return the Strength that it costs."""
     striker, target = strike.striker, strike.target
-    roll, reasons, exposed = _terms(striker.card.attack, (*strike.dice.items(),), (*strike.bonus.items(),), exposure)
+    roll, reasons, exposed = _terms(striker.card.attack, strike.reasons, exposure)
     dice, sides, bonus = roll
     faces = rolled = turn.roll(striker.id, "damage", sides, dice, target.id)
     least, most = numbers(striker.troops, target.troops, striker.card.rank, turn.options.rank_caps, sides)
@@ -86,19 +95,23 @@ def roll_strike(turn: Turn, strike: Strike, exposure: Exposure, cover: int) -> i
 
 
 @lru_cache(maxsize=1024)
-def _terms(attack: str, dice: _Reasons, bonus: _Reasons, exposure: Exposure) -> tuple[Formula, str, str]:
+def _terms(attack: str, reasons: tuple[Reason, ...], exposure: Exposure) -> tuple[Formula, str, str]:
     """A strike's roll, all the reasons for it, and those of them that are the target's own."""
-    surprise, withdrawal = exposure
-    roll = changed(formula(attack), sum(dict(dice).values()) + surprise, sum(dict(bonus).values()) + withdrawal)
-    own = _listed(dice, bonus, roll.sides)
-    exposed = _listed(
-        (("as it is Surprised", surprise),) if surprise else (), (("as it withdraws", withdrawal),), roll.sides
-    )
-    return roll, _bracketed(own + exposed), _bracketed(exposed)
+    exposing = Reason("as it is Surprised", dice=exposure[0]), Reason("as it withdraws", bonus=exposure[1])
+    _, dice, bonuses = zip(*reasons, *exposing, strict=True)
+    roll = changed(formula(attack), sum(dice), sum(bonuses))
+    exposed = _listed(exposing, roll.sides)
+    return roll, _bracketed(_listed(reasons, roll.sides) + exposed), _bracketed(exposed)
 
 
-def _listed(dice: _Reasons, bonus: _Reasons, sides: int) -> list[str]:
-    return [f"{n:+}d{sides} {why}" for why, n in sorted(dice)] + [f"{n:+} {why}" for why, n in sorted(bonus) if n]
+def _listed(reasons: Iterable[Reason], sides: int) -> list[str]:
+    """A reason that comes twice, as two feints do, is told once."""
+    dice, bonus = Counter[str](), Counter[str]()
+    for reason in sorted(reasons):
+        dice[reason.why] += reason.dice
+        bonus[reason.why] += reason.bonus
+    told = [f"{n:+}d{sides} {why}" for why, n in dice.items() if n]
+    return told + [f"{n:+} {why}" for why, n in bonus.items() if n]
 
 
 def _bracketed(reasons: list[str]) -> str:

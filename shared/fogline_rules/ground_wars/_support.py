@@ -11,7 +11,7 @@ from fogline_rules.ground_wars._odds import NOTHING, Branch, Reckoning
 from fogline_rules.ground_wars._order import Order, require_hittable, require_in_reach
 from fogline_rules.ground_wars._scatter import scatter, scatter_chance
 from fogline_rules.ground_wars._springing import form_up_beside
-from fogline_rules.ground_wars._strikes import Strike, in_reach
+from fogline_rules.ground_wars._strikes import Reason, Strike, in_reach
 from fogline_rules.plain import Chance, Loss, Odds, Refusal, cell_at
 
 _THEN_ATTACK = Maybe(Word("attack", "Then attack the target yourself."))
@@ -65,7 +65,7 @@ class Feint(Order):
         if condition.passed and not condition.lapsed:
             text = "{target} fall for a feint by {by}: {amount} morale, and strikes at −1d10."
             fray.of(target).morale_damage += _effect(fray, unit, target, 1, text)
-            fray.weakened.append((target, "for a feint", -1))
+            fray.weakened.append((target, Reason("for a feint", dice=-1)))
         elif not condition.lapsed:
             fray.turn.tell(unit, "its feint is seen through.")
 
@@ -201,7 +201,7 @@ class _Call(Order):
             turn.lapse(unit, "its target is not in sight")
             return
         if helper.formed and self.reaches(helper, target):
-            self.fire(fray, unit, line, Strike(helper, target, dice={"in support": -3}))
+            self.fire(fray, unit, line, Strike(helper, target, reasons=(Reason("in support", dice=-3),)))
         else:
             turn.tell(unit, f"gets no support, as `{helper.id}` can no longer reach the target.")
         if line.has("attack"):
@@ -240,7 +240,7 @@ class AirStrike(_Call):
         if fray.of(unit).passed:
             fray.roll(strike)
             target = strike.target
-            fray.weakened.append((target, "for an air strike", -2))
+            fray.weakened.append((target, Reason("for an air strike", dice=-2)))
 
             def wording(eye: Eye) -> str | None:
                 told = eye.owns(unit) or eye.owns(target)
@@ -311,4 +311,4 @@ class Barrage(_Call):
         cell = cell_at(x, y) if 0 <= x < turn.grid.columns and 0 <= y < turn.grid.rows else None
         turn.tell(unit, f"its barrage strays: {working}, {f'onto {cell}' if cell else 'off the map'}.", cell)
         if victim := cell and turn.holder(cell):
-            fray.roll(Strike(strike.striker, victim, dice=strike.dice))
+            fray.roll(Strike(strike.striker, victim, reasons=strike.reasons))
