@@ -91,4 +91,4 @@ def _on_points(turn: Turn, factions: Iterable[str], done: list[Objective], reaso
     best = [side for side, score in points.items() if score == max(points.values())]
     if len(points) > 1 and turn._setting.scenario.objective:
         reason += " Points: " + ", ".join(f"{turn.factions[side].card.title} {n}" for side, n in points.items()) + "."
-    return Result(turn._setting.members(best[0]) if len(best) == 1 else (), reason)
+    return Result(turn._setting.friends[best[0]] if len(best) == 1 else (), reason)

@@ -54,7 +54,7 @@ class Lookout:
         self._turn = turn
         self._units = units
         self._looked = looked
-        self.members = setting.members(side)
+        self.members = setting.friends[side]
         self._friends, self._enemies = self._part()
         self.numbers = dict(knowledge.numbers)
         self.fallen = list(knowledge.fallen)

@@ -1,9 +1,8 @@
 """The map's geometry. A set of cells is a *mask*: an integer with a bit for each cell, in reading order."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import starmap
-from operator import itemgetter
 from typing import Literal
 
 from fogline_rules.core._memo import Memo
@@ -82,10 +81,6 @@ class Grid:
         self.bit_of: Mapping[Cell, int] = _BitNumbers(self)
         """The number of each cell's bit."""
         self._cell_of: Mapping[int, Cell] = Memo(self._work_out_cell, self.stride * rows)
-        # With a single slice it would give no tuple.
-        self._rows_of: Callable[[str], tuple[str, ...]] = itemgetter(
-            0, *(slice(y * self.stride, y * self.stride + columns) for y in range(rows))
-        )
         self._first_column = sum(1 << y * self.stride for y in range(rows))
         self.everywhere = self.box(0, 0, columns - 1, rows - 1)
         self._top_square = lru_cache(maxsize=4096)(self._square_at_top)
@@ -141,7 +136,11 @@ class Grid:
 
     def drawn(self, mask: int) -> tuple[str, ...]:
         """A mask as rows of `1` and `0`."""
-        return self._rows_of(f"{mask:0{self.stride * self.rows}b}"[::-1])[1:]
+        stride, blank = self.stride, ("0" * self.columns,)
+        north, south = max(0, (mask & -mask).bit_length() - 1) // stride, -(-mask.bit_length() // stride)
+        bits = f"{mask >> north * stride:0{(south - north) * stride}b}"[::-1]
+        between = [bits[y * stride : y * stride + self.columns] for y in range(south - north)]
+        return (*blank * north, *between, *blank * (self.rows - south))
 
     def box(self, west: int, north: int, east: int, south: int) -> int:
         """The rectangle with these outermost columns and rows, as far as it is on the map."""

@@ -72,7 +72,7 @@ class Intel(Generic[U, F, P, H]):
 def intel_of(setting: Setting, state: State[U, F, P], faction: str) -> Intel[U, F, P]:
     side = setting.sides[faction]
     known = state.knowledge[side]
-    allies = set(setting.members(side)) - {faction}
+    allies = set(setting.friends[faction]) - {faction}
     return Intel(
         turn=state.turn,
         last_turn=setting.scenario.turns,

@@ -55,7 +55,7 @@ def tally(
     if objective.kind == "hold":
         return held, objective.turns
     if objective.kind == "use":
-        used = [cell for member in setting.members(setting.sides[objective.faction]) for cell in factions[member].used]
+        used = [cell for member in setting.friends[objective.faction] for cell in factions[member].used]
         return (grid.mask(used) & cells).bit_count(), objective.count or cells.bit_count()
     about = units_of(setting, objective, units)
     if objective.kind == "leave":

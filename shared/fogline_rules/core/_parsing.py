@@ -34,7 +34,9 @@ class Orders:
 
     def of_faction(self, intel: Intel, words: Sequence[str]) -> tuple[Order, int] | None:
         """The faction's own order that a line starts with, if it is no line for a unit of the same name."""
-        found = self.find(words) if words[0] not in intel.units or not self.find(words[1:]) else None
+        if words[0] in intel.units and len(words) > 1 and (words[1] in self.by_name or self.find(words[1:])):
+            return None
+        found = self.find(words)
         return found if found and found[0].of_faction else None
 
 

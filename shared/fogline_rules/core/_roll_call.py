@@ -34,9 +34,8 @@ def call_roll(reader: str, side: Collection[str] | None, units: Iterable[Unit]) 
 class RollCalls:
     """A scene's. They seldom change from one turn to the next, so the last are kept."""
 
-    def __init__(self, sides: Mapping[str, str]) -> None:
-        members = {reader: [ally for ally in sides if sides[ally] == side] for reader, side in sides.items()}
-        self._readers = members | {GM: None}
+    def __init__(self, friends: Mapping[str, Collection[str]]) -> None:
+        self._readers = {**friends, GM: None}
         self._last: tuple[object, Mapping[str, RollCall]] = None, {}
 
     def of(self, units: Collection[Unit]) -> Mapping[str, RollCall]:

@@ -20,12 +20,15 @@ class Setting:
     ruleset: "Ruleset"
     opening: Field
     sides: Mapping[str, str]
+    friends: Mapping[str, tuple[str, ...]]
+    """Each faction with its allies, as listed. A side goes by the id of one of them."""
     roll_calls: RollCalls
 
     @classmethod
     def of(cls, scenario: Scenario, ruleset: "Ruleset") -> "Setting":
         sides = scenario.sides()
-        return cls(scenario, ruleset, field_of(scenario.terrain(), ruleset.terrain), sides, RollCalls(sides))
+        friends = {id: tuple(other for other in sides if sides[other] == side) for id, side in sides.items()}
+        return cls(scenario, ruleset, field_of(scenario.terrain(), ruleset.terrain), sides, friends, RollCalls(friends))
 
     def field(self, rows: tuple[str, ...] | None) -> Field:
         """The field of a stored map, where None is the opening one."""
@@ -34,6 +37,3 @@ class Setting:
     def rows(self, field: Field) -> tuple[str, ...] | None:
         """A field as it is stored."""
         return None if field.rows == self.opening.rows else field.rows
-
-    def members(self, side: str) -> tuple[str, ...]:
-        return tuple(faction for faction, own in self.sides.items() if own == side)

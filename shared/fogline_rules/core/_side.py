@@ -1,6 +1,7 @@
 """All that a faction can ask of the referee. It holds the faction's intel, and no way to the state."""
 
 from collections.abc import Callable, Collection, Iterable
+from operator import attrgetter
 from random import Random
 
 from fogline_rules.core._intel import Intel
@@ -15,6 +16,7 @@ from fogline_rules.plain import CheckedLine, CheckedSheet, Odds, Options, Refusa
 Seat = Collection[str] | None
 
 _LONGEST_RANDOM_LINE = 12
+_FAULT = attrgetter("fault")
 
 
 class Side:
@@ -45,7 +47,7 @@ class Side:
 
     def faults(self, sheet: str, units: Seat = None, partners: str = "") -> tuple[CheckedLine, ...]:
         """Only the lines of a sheet that are refused."""
-        return tuple(described(entry) for entry in self._read(sheet, units, partners)[0] if entry.fault)
+        return tuple(map(described, filter(_FAULT, self._read(sheet, units, partners)[0])))
 
     def legal_part(self, sheet: str, units: Seat = None, partners: str = "") -> str:
         """The lines of a draft that are legal together."""
@@ -121,7 +123,7 @@ class Side:
     def _read(self, sheet: str, units: Seat, partners: str) -> tuple[list[Entry], Sheet]:
         own = entries_of(self.intel, sheet, units)
         checked = self._check(partners, own)
-        if not partners and not any(entry.fault for entry in own):
+        if not partners and not any(map(_FAULT, own)):
             self._last_legal = sheet, checked
         return own, checked
 
@@ -132,7 +134,7 @@ class Side:
         # Dropping one line can block another, as when its unit no longer makes way.
         while True:
             sheet = self._check(partners, entries)
-            if not any(entry.fault for entry in entries):
+            if not any(map(_FAULT, entries)):
                 return entries, sheet
             entries = [_afresh(entry) for entry in entries if not entry.fault]
 

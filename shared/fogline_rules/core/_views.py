@@ -21,7 +21,7 @@ def bare_view(setting: Setting, state: State) -> View:
         FactionView(
             id=card.id,
             name=card.title,
-            allies=tuple(ally for ally in setting.members(setting.sides[card.id]) if ally != card.id),
+            allies=tuple(ally for ally in setting.friends[card.id] if ally != card.id),
         )
         for card in scenario.faction
     ]

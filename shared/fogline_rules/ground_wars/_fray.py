@@ -197,7 +197,8 @@ class Fray:
 
     @staticmethod
     def _wound(unit: Unit, loss: int) -> bool:
-        loss = min(loss, unit.strength)
+        if loss > unit.strength:
+            loss = unit.strength
         unit.strength -= loss
         unit.strength_lost += loss
         return unit.strength == 0

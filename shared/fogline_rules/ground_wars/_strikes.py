@@ -80,7 +80,8 @@ def roll_strike(turn: Turn, strike: Strike, exposure: Exposure, cover: int) -> i
         bound = f"at least {least}" if least > 1 else f"at most {most}"
         counted = f" (rolled {', '.join(map(str, rolled))}; by Numbers each counts {bound})"
     cover, defence = 0 if strike.ignores_cover else cover, target.card.defence
-    loss, halved = max(0, sum(faces) + bonus - defence - cover), ""
+    total, halved = sum(faces) + bonus, ""
+    loss = total - defence - cover if total > defence + cover else 0
     if target.layer == "air" and not striker.hits_aircraft:
         loss, halved = (loss + 1) // 2, ", halved against aircraft"
 
