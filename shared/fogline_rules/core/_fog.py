@@ -24,7 +24,7 @@ def quarters(unit: Unit) -> int:
     return -(-4 * now // full) if now > 0 else 0
 
 
-class Sighting(Struct):
+class Sighting(Struct, gc=False):
     """An enemy in sight, as it stood at the last look. Reports call it by its `title`: `foe-1 (Militia)`."""
 
     unit: Unit

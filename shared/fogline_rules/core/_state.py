@@ -133,7 +133,7 @@ P = TypeVar("P", bound=Profile, default=Any)
 H = TypeVar("H", bound=HouseRules, default=Any)
 
 
-class Contact(Struct, Generic[P], frozen=True, kw_only=True):
+class Contact(Struct, Generic[P], frozen=True, kw_only=True, gc=False):
     """An enemy as a side last saw it. One that is not `active` is down, and still on the map."""
 
     label: str

@@ -6,7 +6,7 @@ from fogline_rules.ground_wars._forecast import passes
 from fogline_rules.ground_wars._fray import Fray, Test
 from fogline_rules.ground_wars._odds import Branch, Reckoning, halting_cell, surprise_chance
 from fogline_rules.ground_wars._order import Order, require_engaged, require_hittable, require_in_reach
-from fogline_rules.ground_wars._strikes import Reason, Strike, in_reach
+from fogline_rules.ground_wars._strikes import SURPRISED, Reason, Strike, in_reach
 from fogline_rules.ground_wars._terrain import gait
 from fogline_rules.plain import Cell, Chance, Layer, Odds, Refusal
 
@@ -181,7 +181,7 @@ class Charge(Order):
         condition = fray.of(unit)
         condition.march = March(unit, line.route)
         if not condition.passed:
-            condition.surprised = True
+            condition.exposure |= {SURPRISED}
             fray.turn.tell(unit, "charges in disorder, and is Surprised.")
 
     def fight(self, fray: Fray, unit: Unit, line: Line) -> None:

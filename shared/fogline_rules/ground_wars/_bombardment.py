@@ -11,7 +11,7 @@ from fogline_rules.ground_wars._fray import Fray
 from fogline_rules.ground_wars._odds import NOTHING, test_chances
 from fogline_rules.ground_wars._order import Order
 from fogline_rules.ground_wars._scatter import scatter, scatter_chance
-from fogline_rules.ground_wars._strikes import changed, less
+from fogline_rules.ground_wars._strikes import changed_by, less
 from fogline_rules.plain import Cell, Chance, Loss, Odds, Refusal, cell_at, xy
 
 
@@ -122,7 +122,7 @@ def _hit(fray: Fray, caller: Unit, victim: Unit, name: str, in_centre: bool) -> 
     small = "small" in victim.card.traits
     roll, defence, cover = battery.on_large, 0, 0
     if small:
-        roll = changed(battery.on_small, *fray.of(victim).exposure)
+        roll = changed_by(battery.on_small, *fray.of(victim).exposure)
         defence, cover = max(0, victim.card.defence - battery.pierces), fray.cover(victim)
     faces = turn.roll(caller.id, "damage", roll.sides, roll.dice, victim.id)
     loss = max(0, sum(faces) + roll.bonus - defence - cover)

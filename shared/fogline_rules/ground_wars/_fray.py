@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from fogline_rules.core import March, distance, drop_cargo
 from fogline_rules.ground_wars._forces import Turn, Unit
-from fogline_rules.ground_wars._strikes import Exposure, Reason, Strike, in_reach, roll_strike
+from fogline_rules.ground_wars._strikes import Reason, Strike, in_reach, roll_strike
 from fogline_rules.ground_wars._terrain import cover_at
 from fogline_rules.plain import Cell
 
@@ -36,8 +36,8 @@ class Test:
         return f"d100 = {self.roll} against {self.target}, {'passed' if self.passed else 'failed'}{degrees}"
 
 
-class Condition(Struct):
-    """A unit's lot for the rest of this turn. Its `reasons` change all its strikes."""
+class Condition(Struct, gc=False):
+    """A unit's lot for the rest of this turn. Its `reasons` change its strikes, and its `exposure` those on it."""
 
     engaged: dict[str, Cell] = {}
     """The enemies that it was engaged with as the turn began, and where they stood. Only for one with an order."""
@@ -45,8 +45,7 @@ class Condition(Struct):
     to_tests: int = 0
     awareness: int = 0
     reasons: tuple[Reason, ...] = ()
-    surprised: bool = False
-    withdrawing: bool = False
+    exposure: frozenset[Reason] = frozenset()
     slips_away: bool = False
     cover_lost: int = 0
     morale_damage: int = 0
@@ -65,10 +64,6 @@ class Condition(Struct):
     def passed(self) -> bool:
         """Whether its order's test was passed, or it needed none."""
         return self.test is None or self.test.passed
-
-    @property
-    def exposure(self) -> Exposure:
-        return 1 if self.surprised else 0, 5 if self.withdrawing else 0
 
 
 class Fray:

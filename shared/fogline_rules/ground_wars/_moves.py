@@ -18,7 +18,7 @@ from fogline_rules.ground_wars._order import (
     start_of,
 )
 from fogline_rules.ground_wars._scatter import scatter
-from fogline_rules.ground_wars._strikes import Reason
+from fogline_rules.ground_wars._strikes import WITHDRAWING, Reason
 from fogline_rules.ground_wars._terrain import affordable
 from fogline_rules.plain import Odds, Refusal, xy
 
@@ -147,7 +147,8 @@ class Withdraw(Move):
     def begin(self, fray: Fray, unit: Unit, line: Line) -> None:
         condition = fray.of(unit)
         if condition.passed:
-            condition.slips_away = condition.withdrawing = True
+            condition.slips_away = True
+            condition.exposure |= {WITHDRAWING}
             set_out(fray, unit, line, unit.card.move - len(condition.engaged))
         else:
             fray.turn.tell(unit, f"fails to break away, and is at {fray.shift_tests(unit, -10)}.")

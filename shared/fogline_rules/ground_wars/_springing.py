@@ -4,7 +4,7 @@ from fogline_rules.core import Eye, distance, reading_order
 from fogline_rules.ground_wars._forces import Unit
 from fogline_rules.ground_wars._fray import Fray, Test
 from fogline_rules.ground_wars._order import form_up
-from fogline_rules.ground_wars._strikes import reach
+from fogline_rules.ground_wars._strikes import SURPRISED, reach
 
 
 def covers(unit: Unit, other: Unit) -> bool:
@@ -40,7 +40,8 @@ def spring(fray: Fray, unit: Unit, victim: Unit) -> bool:
     fray.sprung.append((unit, victim))
     tests = (fray.awareness(victim, unit), fray.awareness(unit, victim)) if ambush else None
     surprised = tests is not None and not tests[0].beats(tests[1])
-    fray.of(victim).surprised |= surprised
+    if surprised:
+        fray.of(victim).exposure |= {SURPRISED}
 
     def wording(eye: Eye) -> str | None:
         if not eye.owns(unit) and not eye.owns(victim):

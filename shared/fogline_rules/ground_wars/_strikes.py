@@ -13,9 +13,6 @@ from fogline_rules.plain import Cell
 
 _MOST_DICE = 100
 
-Exposure = tuple[int, int]
-"""The dice that strikes on a unit gain as it is Surprised, and the bonus that they gain as it withdraws."""
-
 
 def numbers(troops: int, enemy_troops: int, rank: int, rank_caps: bool, sides: int) -> tuple[int, int]:
     """The least and the most that each of a striker's dice counts."""
@@ -48,6 +45,9 @@ class Reason(NamedTuple):
     bonus: int = 0
 
 
+SURPRISED, WITHDRAWING = Reason("as it is Surprised", dice=1), Reason("as it withdraws", bonus=5)
+
+
 class Strike(Struct, gc=False):
     """One unit's strike on another."""
 
@@ -63,12 +63,16 @@ def changed(roll: Formula, dice: int, bonus: int = 0) -> Formula:
     return Formula(min(max(0, roll.dice + dice), max(roll.dice, _MOST_DICE)), roll.sides, roll.bonus + bonus)
 
 
+def changed_by(roll: Formula, *reasons: Reason) -> Formula:
+    return changed(roll, sum(reason.dice for reason in reasons), sum(reason.bonus for reason in reasons))
+
+
 @lru_cache(maxsize=1024)
 def less(defence: int, cover: int) -> str:
     return f"less Defence {defence}" + (f" and cover {cover}" if cover else "")
 
 
-def roll_strike(turn: Turn, strike: Strike, exposure: Exposure, cover: int) -> int:
+def roll_strike(turn: Turn, strike: Strike, exposure: frozenset[Reason], cover: int) -> int:
     """Roll and report a strike, and return the Strength that it costs."""
     striker, target = strike.striker, strike.target
     roll, reasons, exposed = _terms(striker.card.attack, strike.reasons, exposure)
@@ -96,12 +100,10 @@ def roll_strike(turn: Turn, strike: Strike, exposure: Exposure, cover: int) -> i
 
 
 @lru_cache(maxsize=1024)
-def _terms(attack: str, reasons: tuple[Reason, ...], exposure: Exposure) -> tuple[Formula, str, str]:
+def _terms(attack: str, reasons: tuple[Reason, ...], exposure: frozenset[Reason]) -> tuple[Formula, str, str]:
     """A strike's roll, all the reasons for it, and those of them that are the target's own."""
-    exposing = Reason("as it is Surprised", dice=exposure[0]), Reason("as it withdraws", bonus=exposure[1])
-    _, dice, bonuses = zip(*reasons, *exposing, strict=True)
-    roll = changed(formula(attack), sum(dice), sum(bonuses))
-    exposed = _listed(exposing, roll.sides)
+    roll = changed_by(formula(attack), *reasons, *exposure)
+    exposed = _listed(exposure, roll.sides)
     return roll, _bracketed(_listed(reasons, roll.sides) + exposed), _bracketed(exposed)
 
 
