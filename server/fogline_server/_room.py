@@ -34,7 +34,6 @@ _Result = TypeVar("_Result")
 
 _SECONDS_TO_RETRY = 5.0
 _LONGEST_CHEAP_SHEET = 4096
-_REPLACED = "This seat has been given a new link, and this one is dead. Ask the GM."
 
 
 class House(NamedTuple):
@@ -54,6 +53,12 @@ def holder_of(tokens: dict[str, str], token: str) -> str | None:
 def bad_link() -> Refused:
     """The same for an unknown battle as for an unknown token."""
     return Refused(Code.BAD_LINK, "This link opens no battle here: it is wrong, or was replaced. Ask the GM for yours.")
+
+
+def _replaced(holder: str) -> Refused:
+    if holder == life.GM:
+        return Refused(Code.REPLACED, "This battle has a new GM's link, and this one is dead. Ask the server's admin.")
+    return Refused(Code.REPLACED, "This seat has been given a new link, and this one is dead. Ask the GM.")
 
 
 def _may_be_costly(request: wire.Write) -> bool:
@@ -241,7 +246,7 @@ class Room:
 
     def _admit(self, peer: Peer, who: Who) -> None:
         if who.id not in self._audiences or peer not in self._audiences[who.id].peers:
-            raise Refused(Code.REPLACED, _REPLACED)
+            raise _replaced(who.id)
 
     async def _think(self, work: Callable[[], _Result]) -> _Result:
         return await asyncio.get_running_loop().run_in_executor(self._house.thinker, work)
@@ -286,7 +291,7 @@ class Room:
         self._tokens |= tokens
         for holder in tokens.keys() & self._audiences.keys():
             for peer in self._audiences.pop(holder).peers:
-                peer.dismiss(Refused(Code.REPLACED, _REPLACED))
+                peer.dismiss(_replaced(holder))
 
     def _connected(self) -> set[str]:
         return {audience.who.seat for audience in self._audiences.values() if audience.who.seat}

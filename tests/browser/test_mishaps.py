@@ -64,6 +64,14 @@ async def test_a_link_that_is_cut_wrong_or_replaced_says_what_to_do(visit, tmp_p
         await expect(board.counter("rifles")).to_have_count(0)
 
 
+async def test_a_gm_whose_battle_is_handed_on_is_sent_to_the_admin(visit, tmp_path):
+    async with hosted_with_board(tmp_path) as night:
+        board = await visit(night.link("gm"))
+        await board.until_turn("Turn 1")
+        await night.room.hand_over()
+        await expect(board.page.locator(".plaque")).to_contain_text("The server's admin has handed it on")
+
+
 async def test_names_full_of_markup_stay_text(visit, tmp_path):
     named = {"name": MARKUP}
     scenario = scenario_of(

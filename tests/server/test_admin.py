@@ -76,6 +76,7 @@ async def test_handing_a_battle_over_kills_the_old_gms_link_for_good(tmp_path):
         admin, gm = await night.join_all(night.host.admin_link, old)
         (new,) = (await admin.ask(wire.HandOver(battle=night.battle_id))).invitations
         assert await gm.until_closed() == wire.CLOSED_FOR_GOOD
+        assert "Ask the server's admin" in gm.frames[-1]
         lonely = wire.parse_link((await night.begin(has_gm=False)).spectator).battle
         assert "without a GM" in str(await admin.refused(wire.HandOver(battle=lonely)))
         await night.restart()

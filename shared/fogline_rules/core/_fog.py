@@ -15,8 +15,6 @@ from fogline_rules.plain import Cell, Move
 
 _FEW = 8
 """A change to under one unit in so many is followed unit by unit."""
-_FEW_LOOKS = 2
-"""So many such changes cost less without an index of where the enemies are."""
 
 
 def quarters(unit: Unit) -> int:
@@ -24,7 +22,7 @@ def quarters(unit: Unit) -> int:
     return -(-4 * now // full) if now > 0 else 0
 
 
-class Sighting(Struct, gc=False):
+class Sighting(Struct):
     """An enemy in sight, as it stood at the last look. Reports call it by its `title`: `foe-1 (Militia)`."""
 
     unit: Unit
@@ -54,7 +52,7 @@ class Lookout:
         self._turn = turn
         self._units = units
         self._looked = looked
-        self.members = setting.friends[side]
+        self.members = setting.members(side)
         self._friends, self._enemies = self._part()
         self.numbers = dict(knowledge.numbers)
         self.fallen = list(knowledge.fallen)
@@ -77,7 +75,6 @@ class Lookout:
         self._gaze: Gaze | None = None
         self._haunts: defaultdict[Cell, set[str]] | None = None
         self._haunted = 0
-        self._small_looks = 0
 
     def knowledge(self) -> Knowledge:
         return Knowledge(
@@ -150,9 +147,6 @@ class Lookout:
         if self._haunts is not None:
             self._haunt(self._haunts, changed)
         elif cells:
-            self._small_looks += 1
-            if self._small_looks <= _FEW_LOOKS:
-                return self._enemies
             self._haunts, self._haunted = defaultdict(set), 0
             self._haunt(self._haunts, self._enemies)
         if self._haunts and (cells := cells & self._haunted):

@@ -30,7 +30,9 @@ function join(token) {
       }
     },
     turnedAway({ code }) {
-      if (code === "replaced")
+      if (code === "replaced" && page?.console)
+        explain("This battle has a new GM's link", "The server's admin has handed it on. Ask them for the new link.");
+      else if (code === "replaced")
         explain(
           "This seat has a new link",
           "The GM has handed the seat on, and its draft with it. To take it back, ask your GM for the new link.",
