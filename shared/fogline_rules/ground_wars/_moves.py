@@ -10,6 +10,8 @@ from fogline_rules.ground_wars._fray import Fray
 from fogline_rules.ground_wars._odds import Branch, Reckoning, halting_cell
 from fogline_rules.ground_wars._order import (
     Order,
+    break_away,
+    cut_short,
     destinations,
     engaged_with,
     plan,
@@ -146,12 +148,9 @@ class Withdraw(Move):
 
     def begin(self, fray: Fray, unit: Unit, line: Line) -> None:
         condition = fray.of(unit)
+        break_away(fray, unit, line, unit.card.move, condition.passed)
         if condition.passed:
-            condition.slips_away = True
             condition.exposure |= {WITHDRAWING}
-            set_out(fray, unit, line, unit.card.move - len(condition.engaged))
-        else:
-            fray.turn.tell(unit, f"fails to break away, and is at {fray.shift_tests(unit, -10)}.")
 
     def arrive(self, fray: Fray, unit: Unit, line: Line) -> None:
         if line.has("exit") and fray.of(unit).passed and unit.at == line.cells()[-1]:
@@ -189,8 +188,7 @@ class ForceMarch(Move):
         else:
             condition.reasons += (_ADVANCING,)
             fray.turn.tell(unit, "cannot force the pace, and only advances.")
-            if march := condition.march:
-                march.route = list(affordable(line.intel.field, unit.layer, march.route, unit.card.move))
+            cut_short(fray, unit, line, unit.card.move)
 
 
 class DeepStrike(Order):

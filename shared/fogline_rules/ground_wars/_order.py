@@ -121,10 +121,24 @@ def set_out(fray: Fray, unit: Unit, line: Line, allowance: int, replan: bool = F
         waypoints = line.cells()
         direct = line.router.find(unit.cell, waypoints, gait(field, unit.layer, allowance))
         route = direct or affordable(field, unit.layer, head_for(line.router, field, unit.cell, waypoints), allowance)
-    elif condition.slips_away:
-        # An enemy that was placed beside it may have shortened the allowance since the route was sealed.
-        route = affordable(field, unit.layer, route, allowance)
     condition.march, condition.allowance = March(unit, route), allowance
+
+
+def cut_short(fray: Fray, unit: Unit, line: Line, allowance: int) -> None:
+    """Keep as much of a unit's march as an allowance pays for, which may be less than it was sealed with."""
+    if march := fray.of(unit).march:
+        march.route = list(affordable(line.intel.field, unit.layer, march.route, allowance))
+
+
+def break_away(fray: Fray, unit: Unit, line: Line, move: int, passed: bool) -> None:
+    """Slip away, a step short for each enemy that is beside the unit now, or else fail to."""
+    condition = fray.of(unit)
+    if passed:
+        condition.slips_away = True
+        set_out(fray, unit, line, move - len(condition.engaged))
+        cut_short(fray, unit, line, condition.allowance)
+    else:
+        fray.turn.tell(unit, f"fails to break away, and is at {fray.shift_tests(unit, -10)}.")
 
 
 def form_up(fray: Fray, unit: Unit, cell: Cell) -> None:

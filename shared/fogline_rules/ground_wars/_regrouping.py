@@ -7,7 +7,7 @@ from fogline_rules.ground_wars._forces import Faction, Line, Unit
 from fogline_rules.ground_wars._forecast import passes
 from fogline_rules.ground_wars._fray import Fray
 from fogline_rules.ground_wars._moves import Move
-from fogline_rules.ground_wars._order import Order, engaged_with, set_out
+from fogline_rules.ground_wars._order import Order, break_away, engaged_with
 from fogline_rules.plain import Chance, Odds, Refusal
 
 _RALLY = Formula(3, 10)
@@ -49,14 +49,7 @@ class Disengage(Move):
         return line.unit.card.half_move - len(engaged_with(line.intel, line.unit))
 
     def begin(self, fray: Fray, unit: Unit, line: Line) -> None:
-        self.disengage(fray, unit, line, fray.of(unit).passed)
-
-    def disengage(self, fray: Fray, unit: Unit, line: Line, passed: bool) -> None:
-        if passed:
-            fray.of(unit).slips_away = True
-            set_out(fray, unit, line, unit.card.half_move - len(fray.of(unit).engaged))
-        else:
-            fray.turn.tell(unit, f"fails to break away, and is at {fray.shift_tests(unit, -10)}.")
+        break_away(fray, unit, line, unit.card.half_move, fray.of(unit).passed)
 
     def arrive(self, fray: Fray, unit: Unit, line: Line) -> None:
         if fray.of(unit).slips_away and unit.formed:
@@ -101,7 +94,8 @@ class Triage(Disengage):
             lost = f"{unit.strength_lost} Strength and {unit.morale_lost} morale"
             fray.turn.tell(unit, f"lost {lost} last turn, and regains {strength} and {morale}.")
         elif line.has("else"):
-            self.disengage(fray, unit, line, fray.test(unit, "Command test to disengage", "second-test").passed)
+            test = fray.test(unit, "Command test to disengage", "second-test")
+            break_away(fray, unit, line, unit.card.half_move, test.passed)
 
 
 class Rally(Order):
