@@ -3,7 +3,7 @@ import json
 import pytest
 from msgspec.structs import replace
 
-from fogline_rules.core import Dice, Position, read_scenario
+from fogline_rules.core import Blow, Dice, Position, read_scenario
 from fogline_rules.plain import (
     AddUnit,
     Defect,
@@ -223,3 +223,12 @@ def test_a_unit_that_the_rules_add_sees_for_its_side(position, monkeypatch):
 
     contacts = played(position, monkeypatch, summon).side("red").view().contacts
     assert [contact.at for contact in contacts if contact.in_sight] == ["E3", "A12"]
+
+
+def test_a_unit_that_the_rules_add_can_be_reported_before_any_look(position, monkeypatch):
+    def haunt(turn):
+        turn.units["ghost"] = ghost = replace(turn.units["rifles"], id="ghost", at=None)
+        turn.report_blow(turn.units["far"], ghost, Blow(("jeer at", "."), ("jeer at", "."), ("jeers at", ".")))
+
+    report = played(position, monkeypatch, haunt).side("red").view().report
+    assert any(line.text.startswith("An unseen enemy jeers at") and "(ghost)" in line.text for line in report)

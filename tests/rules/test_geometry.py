@@ -16,6 +16,14 @@ def random_field(random, columns, rows):
     return Field(tuple("".join(random.choices(".:#", (6, 2, 2), k=columns)) for _ in range(rows)), KINDS)
 
 
+@pytest.mark.parametrize(("columns", "rows"), [(1, 1), (1, 4), (4, 1), (3, 3)])
+def test_every_mask_is_drawn_cell_by_cell(columns, rows):
+    grid = Field(("." * columns,) * rows, KINDS).grid
+    for drawing in product(map("".join, product("01", repeat=columns)), repeat=rows):
+        cells = [cell_at(x, y) for y, row in enumerate(drawing) for x, mark in enumerate(row) if mark == "1"]
+        assert grid.drawn(grid.mask(cells)) == drawing
+
+
 def every_route(field, start, steps, barred):
     def is_wall(x, y):
         return field.rows[y][x] == "#"

@@ -116,6 +116,23 @@ def test_the_odds_own_up_to_a_head_count_that_they_cannot_know():
     assert "chance to destroy" in unknown(2000)
 
 
+# Reports
+
+
+def test_a_strike_is_told_with_its_reasons_and_its_target_reads_only_its_own():
+    position = opening(red={"a": {"at": "C3"}, "b": {"at": "C4"}}, blue={"x": {"at": "D3"}, "y": {"at": "B3"}})
+    later = after(position, {"red": "a withdraw C2; b feint D3", "blue": "x attack C3; y attack C4"})
+    red, blue = (" ".join(line.text for line in later.side(id).view().report) for id in ("red", "blue"))
+    assert "[-1d10 for a feint, +5 as it withdraws]: 4d10+20 =" in blue
+    assert "[+5 as it withdraws]: 4d10+20 =" in red
+
+
+def test_two_feints_on_one_unit_are_told_as_one_reason():
+    position = opening(red={"a": {"at": "C3"}, "b": {"at": "C4"}}, blue={"x": {"at": "D3"}})
+    later = after(position, {"red": "a feint D3; b feint D3", "blue": "x attack C3"})
+    assert any("[-2d10 for a feint]: 3d10+15 =" in line.text for line in later.side("blue").view().report)
+
+
 # Fog
 
 

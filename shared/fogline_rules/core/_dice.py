@@ -5,11 +5,14 @@ import struct
 from dataclasses import dataclass, field
 from functools import lru_cache
 from hashlib import sha256
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from fogline_rules.core._limits import LARGEST_ROLL
 from fogline_rules.core._memo import Memo
 from fogline_rules.plain import FixedDice, Refusal, Roll
+
+if TYPE_CHECKING:
+    from _hashlib import HASH
 
 _MOST_SIDES = 1000
 _FORMULA = re.compile(r"([0-9]{0,9})d([0-9]{1,9})([+-][0-9]{1,6})?")
@@ -58,29 +61,11 @@ def formula(text: str, most_dice: int = LARGEST_ROLL) -> Formula:
     return Formula(dice, sides, int(match[3] or 0))
 
 
-class _Seeded:
-    """The faces that a seed gives in one turn, as docs/rules/dice.md derives them."""
-
-    def __init__(self, seed: bytes, salt: str, turn: int) -> None:
-        # The two halves of HMAC-SHA-256, begun once for all the turn's rolls.
-        key = (sha256(seed).digest() if len(seed) > _BLOCK else seed).ljust(_BLOCK, b"\0")
-        self._inner = sha256(key.translate(_INNER_PAD) + f"{salt}\n{turn}\n".encode())
-        self._outer = sha256(key.translate(_OUTER_PAD))
-
-    def faces(self, owner: str, purpose: str, against: str, count: int, sides: int, dice: int) -> tuple[int, ...]:
-        # Words past the last whole multiple of the sides would favour the low faces.
-        fair, block, faces = 2**32 - 2**32 % sides, 0, []
-        while dice > 0:
-            inner, outer = self._inner.copy(), self._outer.copy()
-            inner.update(f"{owner}\n{purpose}\n{against}\n{_numeral(count)}\n{_numeral(block)}".encode())
-            outer.update(inner.digest())
-            for word in _WORDS.unpack(outer.digest()):
-                if word < fair:
-                    faces.append(word % sides + 1)
-                    if len(faces) == dice:
-                        return tuple(faces)
-            block += 1
-        return ()
+@lru_cache(maxsize=256)
+def _begun(seed: bytes, salt: str, turn: int) -> tuple["HASH", "HASH"]:
+    """The two halves of HMAC-SHA-256, fed with all that a turn's rolls share. `hmac` would do that for every roll."""
+    key = (sha256(seed).digest() if len(seed) > _BLOCK else seed).ljust(_BLOCK, b"\0")
+    return sha256(key.translate(_INNER_PAD) + f"{salt}\n{turn}\n".encode()), sha256(key.translate(_OUTER_PAD))
 
 
 @dataclass(frozen=True)
@@ -94,8 +79,21 @@ class Dice:
     def seeded(
         self, turn: int, owner: str, purpose: str, against: str, count: int, sides: int, dice: int
     ) -> tuple[int, ...]:
-        """The faces that the seed gives a roll."""
-        return _Seeded(self.seed, self.salt, turn).faces(owner, purpose, against, count, sides, dice)
+        """The faces that the seed gives a roll, as docs/rules/dice.md derives them."""
+        inner_begun, outer_begun = _begun(self.seed, self.salt, turn)
+        # Words past the last whole multiple of the sides would favour the low faces.
+        fair, block, faces = 2**32 - 2**32 % sides, 0, []
+        while dice > 0:
+            inner, outer = inner_begun.copy(), outer_begun.copy()
+            inner.update(f"{owner}\n{purpose}\n{against}\n{_numeral(count)}\n{_numeral(block)}".encode())
+            outer.update(inner.digest())
+            for word in _WORDS.unpack(outer.digest()):
+                if word < fair:
+                    faces.append(word % sides + 1)
+                    if len(faces) == dice:
+                        return tuple(faces)
+            block += 1
+        return ()
 
     def gives(self, turn: int, roll: Roll) -> bool:
         """Whether a stored roll is what these dice make."""
@@ -117,7 +115,7 @@ class Cup:
 
     def __init__(self, dice: Dice, turn: int, earlier: tuple[Roll, ...] = ()) -> None:
         self._dice = dice
-        self._seeded = _Seeded(dice.seed, dice.salt, turn)
+        self._turn = turn
         self._any_fixed = bool(dice.fixed.dice or dice.fixed.dice_of)
         self._counts = {(roll.owner, roll.purpose, roll.against): roll.count + 1 for roll in earlier}
         self.rolls = list(earlier)
@@ -129,6 +127,6 @@ class Cup:
         count = self._counts.get(key, 0)
         self._counts[key] = count + 1
         face = self._dice._fixed_face(owner, purpose, sides) if self._any_fixed else None
-        faces = (face,) * dice if face else self._seeded.faces(owner, purpose, against, count, sides, dice)
+        faces = (face,) * dice if face else self._dice.seeded(self._turn, owner, purpose, against, count, sides, dice)
         self.rolls.append(Roll(owner, purpose, against, count, sides, faces, face is not None))
         return faces

@@ -22,7 +22,7 @@ def quarters(unit: Unit) -> int:
     return -(-4 * now // full) if now > 0 else 0
 
 
-class Sighting(Struct):
+class Sighting(Struct, gc=False):
     """An enemy in sight, as it stood at the last look. Reports call it by its `title`: `foe-1 (Militia)`."""
 
     unit: Unit
@@ -52,7 +52,7 @@ class Lookout:
         self._turn = turn
         self._units = units
         self._looked = looked
-        self.members = setting.members(side)
+        self.members = setting.friends[side]
         self._friends, self._enemies = self._part()
         self.numbers = dict(knowledge.numbers)
         self.fallen = list(knowledge.fallen)

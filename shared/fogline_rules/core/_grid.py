@@ -136,11 +136,12 @@ class Grid:
 
     def drawn(self, mask: int) -> tuple[str, ...]:
         """A mask as rows of `1` and `0`."""
-        stride, blank = self.stride, ("0" * self.columns,)
+        # Most rows are wholly in fog, and need no drawing.
+        mask, stride, fog = mask & self.everywhere, self.stride, ("0" * self.columns,)
         north, south = max(0, (mask & -mask).bit_length() - 1) // stride, -(-mask.bit_length() // stride)
         bits = f"{mask >> north * stride:0{(south - north) * stride}b}"[::-1]
-        between = [bits[y * stride : y * stride + self.columns] for y in range(south - north)]
-        return (*blank * north, *between, *blank * (self.rows - south))
+        band = [bits[y * stride : y * stride + self.columns] for y in range(south - north)]
+        return (*fog * north, *band, *fog * (self.rows - south))
 
     def box(self, west: int, north: int, east: int, south: int) -> int:
         """The rectangle with these outermost columns and rows, as far as it is on the map."""

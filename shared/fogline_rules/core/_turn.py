@@ -279,6 +279,8 @@ class Turn(Generic[U, F, P, H]):
     def report_blow(self, striker: U, target: U, blow: Blow) -> None:
         """Tell the owners of two units, and the GM, what the one does to the other."""
         eyes = self._eyes
+        if striker.id not in eyes[striker.faction]._ranks or target.id not in eyes[target.faction]._ranks:
+            self._call_roll()  # One has joined since the last look.
         eyes[GM]._write_dealt(striker, target, blow)
         eyes[striker.faction]._write_dealt(striker, target, blow)
         if target.faction != striker.faction:
