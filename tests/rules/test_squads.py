@@ -26,6 +26,16 @@ def told(position, faction):
     return "\n".join(line.text for line in position.side(faction).view().report)
 
 
+@pytest.mark.parametrize("command", ["suppress K11", "fire-support", "task m aid pc"])
+def test_an_ally_cannot_tell_what_a_squad_is_commanded(command):
+    red = {"pc": {"at": "A1"}, "m": member("A2", skills=["medic"], sight=1)}
+    position = opened(red, {"x": {"at": "L12"}}, green={"g": {"at": "A4"}}, factions={"red": {"allies": ["green"]}})
+    commanded, idle = (position.resolve({"red": sheet}, FIXED) for sheet in (f"pc {command}", ""))
+    assert commanded.units["m"].duty
+    assert commanded.side("green").view() == idle.side("green").view()
+    assert commanded.side("green").odds("", "g attack L12") == idle.side("green").odds("", "g attack L12")
+
+
 # Each fight has what the odds assume: a target of 10 wounds that cannot dodge, and no other fire.
 UNARMED = {"weapon": {"damage": "0d10"}}
 FIGHTS = {

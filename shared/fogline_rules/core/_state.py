@@ -4,7 +4,7 @@ Their fields hold only immutable values, so a shallow copy is a whole one. A uni
 in full: it must name an enemy by its contact's label, never by its id.
 """
 
-from typing import TYPE_CHECKING, Any, ClassVar, Generic
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self
 
 from msgspec import Struct
 from typing_extensions import TypeVar
@@ -98,6 +98,10 @@ class Unit(Struct, kw_only=True):
 
     def icon(self) -> str:
         return self.profile().icon
+
+    def without_orders(self) -> Self:
+        """The unit as its allies know it: a copy, if it stands under orders from an earlier turn."""
+        return self
 
     def forget_labels(self) -> None:
         """It has changed sides, where a label that it holds would name somebody else."""

@@ -27,6 +27,17 @@ def settle(turn: SquadTurn, unit: Fighter) -> None:
         turn.remove(unit, "dead")
 
 
+def _fall_together(turn: SquadTurn, victims: list[Fighter]) -> None:
+    """Those who go down in a burst still see who goes down with them, as their report has said."""
+    for victim in victims:
+        victim.status = status_at(victim)
+    if len(victims) > 1:
+        turn.look_at(victims, blinding=False)
+    for victim in victims:
+        settle(turn, victim)
+    turn.look_at(victims)
+
+
 def counted(wounds: int) -> str:
     return "1 wound" if wounds == 1 else f"{wounds or 'no'} wounds"
 
@@ -71,9 +82,7 @@ class Attacks:
         if turn.are_friends(unit, target):
             return f"{label} is a friend now"
         if not turn.sees(unit.faction, target):
-            return (
-                f"{label} {'fell earlier in the round' if turn.saw_fall(unit.faction, target) else 'is not in sight'}"
-            )
+            return f"{label} {'has fallen, and ' * turn.saw_fall(unit.faction, target)}is not in sight"
         if (apart := distance(unit.cell, target.cell)) > unit.card.weapon.range:
             return f"{label} is {apart} cells away, and its range is {unit.card.weapon.range}"
         if not turn.grid.has(unit.covers(turn.field), target.cell):
@@ -131,10 +140,8 @@ class Attacks:
         for hit in struck[1:]:
             self._tell(hit)
         # A burst strikes all at once, so nobody falls until everything is told.
-        for hit in struck:
-            settle(turn, hit.victim)
         if any(hit.wounds for hit in struck):
-            turn.look_at(hit.victim for hit in struck)
+            _fall_together(turn, [hit.victim for hit in struck])
 
     def _strike(self, attacker: Fighter, victim: Fighter, splashed: bool, cap: int | None) -> _Hit:
         turn, weapon, look = self._turn, attacker.card.weapon, victim.profile()

@@ -1,9 +1,10 @@
 """A character or a member in play, and what an enemy sees of it."""
 
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, Self
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from fogline_rules.core import Contact, Faction, Field, Intel, Line, Order, Profile, Turn, Unit
 from fogline_rules.plain import Cell, Figure
@@ -122,6 +123,9 @@ class Fighter(Unit, kw_only=True):
     def notes(self) -> tuple[str, ...]:
         card = self.card
         return (*([str(self.duty)] if self.duty else []), *card.traits, *card.skills, *card.equipment)
+
+    def without_orders(self) -> Self:
+        return replace(self, duty=None) if self.duty else self
 
     def script_state(self) -> dict[str, object]:
         if self.is_member:

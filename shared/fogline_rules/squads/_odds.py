@@ -63,7 +63,8 @@ def attack_odds(line: SquadLine, friends: Mapping[str, Fighter], aimed: bool) ->
         if intel.grid.has(caught, at if friend is unit else friend.cell):
             losses.append(_own_loss(friend, suffered(friend.profile(), _reacts(friend, weapon))))
     hidden = "Enemy suppression, and the bonus against a member at a task, cannot be seen: none is counted."
-    return _odds(line, Chance("The attack hits", hit), suffered(target.profile), losses, foes, hidden)
+    allied = ["Nor is the fire support or suppression of an ally, whose commands are its own."] * bool(intel.allies)
+    return _odds(line, Chance("The attack hits", hit), suffered(target.profile), losses, foes, hidden, *allied)
 
 
 def volley_odds(line: SquadLine, members: Sequence[Fighter]) -> Odds:

@@ -67,7 +67,7 @@ class Round:
         turn.phase("The round")
         for unit in self._initiative_order():
             if unit.is_member:
-                if unit.fights and unit.id not in self._task_ended:
+                if unit.fights:
                     self._member_acts(unit)
             elif (line := turn.lines.get(unit.id)) and line.order.name in ("move", "attack", "aim"):
                 self._character_acts(unit, line)
@@ -133,6 +133,8 @@ class Round:
             self._approach(member, quarry.cell, beside(turn.known_field(member.faction), quarry.cell))
         else:
             self._follow(member)
+        if member.id in self._task_ended:
+            return
         # On its way it may have seen its focus target down.
         self._review_duties([member])
         focus = self._focus(member)
