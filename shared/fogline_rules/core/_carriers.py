@@ -84,6 +84,8 @@ def disembark(turn: Turn[U], line: Line[U]) -> None:
     """Carry out a `disembark` line."""
     unit = turn.units[line.unit_id]
     if unit.carrier is None:
+        if unit.status == "exited":
+            turn.lapse(unit, "its carrier has left the battle with it aboard")
         return
     stop = turn.units[unit.carrier].at
     cell = stop and turn.nearest_free(line.cell(), unit.layer, turn.grid.square(stop, 1))

@@ -56,11 +56,11 @@ def require_in_square(line: Line) -> None:
 
 def is_in_square(fray: Fray, unit: Unit, target: Unit) -> bool:
     """Whether a spread unit's target is still there to be fallen on. If not, its order lapses."""
-    seen = fray.turn.sees(unit.faction, target) and target.formed
-    if seen and distance(unit.cell, target.cell) <= (unit.spread or 0):
-        return True
-    fray.turn.lapse(unit, "its target has left its square" if seen else "its target is not in sight")
-    return False
+    if not fray.can_aim(unit, target):
+        return False
+    if not (inside := distance(unit.cell, target.cell) <= (unit.spread or 0)):
+        fray.turn.lapse(unit, "its target has left its square")
+    return inside
 
 
 class Attack(Order):
@@ -188,8 +188,8 @@ class Charge(Order):
         turn, condition, target = fray.turn, fray.of(unit), target_of(fray, line)
         ahead = line.route[len(condition.march.entered) :] if condition.march else ()
         blockers = [enemy for enemy in fray.engaged(unit) if enemy.at in ahead[:1]]
-        for foe in (target, condition.halted_by, *blockers):
-            if foe and foe.formed and turn.sees(unit.faction, foe) and in_reach(unit, foe):
+        for foe in (target, *condition.halted_by, *blockers):
+            if foe.formed and turn.sees(unit.faction, foe) and in_reach(unit, foe):
                 target = foe
                 break
         if fray.can_hit(unit, target):

@@ -56,7 +56,7 @@ class Condition(Struct, gc=False):
     allowance: int = 0
     cautious: bool = False
     fallback: Cell | None = None
-    halted_by: Unit | None = None
+    halted_by: tuple[Unit, ...] = ()
     quarry: Unit | None = None
     """The enemy that it is to spring on from `ambush wait`."""
 
@@ -113,15 +113,21 @@ class Fray:
 
     # Strikes
 
+    def can_aim(self, unit: Unit, target: Unit) -> bool:
+        """Whether a target is in sight and holds a cell. If not, the unit's order lapses."""
+        seen = self.turn.sees(unit.faction, target)
+        if seen and target.formed:
+            return True
+        self.turn.lapse(unit, f"its target {'has spread' if seen and target.spread is not None else 'is not in sight'}")
+        return False
+
     def can_hit(self, unit: Unit, target: Unit) -> bool:
         """Whether a target is in sight and in reach. If not, the unit's order lapses."""
-        if not self.turn.sees(unit.faction, target) or not target.formed:
-            self.turn.lapse(unit, "its target is not in sight")
-        elif not in_reach(unit, target):
+        if not self.can_aim(unit, target):
+            return False
+        if not (reached := in_reach(unit, target)):
             self.turn.lapse(unit, "its target is out of reach")
-        else:
-            return True
-        return False
+        return reached
 
     def strike(self, striker: Unit, target: Unit, verb: str = "strike") -> Strike:
         """The one strike of this phase between the two, to which each of its reasons adds."""

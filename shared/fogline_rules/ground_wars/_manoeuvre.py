@@ -7,7 +7,7 @@ from fogline_rules.core import March, Router, march, reading_order
 from fogline_rules.ground_wars._forces import Unit
 from fogline_rules.ground_wars._fray import Fray
 from fogline_rules.ground_wars._springing import search, spring, victim_among
-from fogline_rules.ground_wars._terrain import affordable, head_for
+from fogline_rules.ground_wars._terrain import affordable, gait, head_for
 from fogline_rules.plain import Layer
 
 
@@ -26,6 +26,8 @@ class Manoeuvre:
         for unit in self._spread:
             if unit.spread is not None and self._fray.of(unit).quarry:
                 self._turn.lapse(unit, "there is no free cell beside its target")
+        # An enemy may have formed up in sight before anyone steps.
+        self._take_fright()
         march(self._turn, self._marches, self._after_step)
         self._fray.reveal()
         while self._drift():
@@ -53,28 +55,24 @@ class Manoeuvre:
             self._turn.look_at(out_of_trenches, blinding=False)
         self._drift()
         watchful = [unit for unit in self._spread if unit.stance in ("patrol", "ambush")]
-        sprung = self._spring((unit, victim_among(self._fray, unit, arrived)) for unit in watchful)
+        self._spring((unit, victim_among(self._fray, unit, arrived)) for unit in watchful)
         self._meet(arrived)
-        if self._cautious:
-            self._take_fright(arrived + sprung)
+        self._take_fright()
         self._note_trespassers()
 
-    def _take_fright(self, newcomers: list[Unit]) -> None:
+    def _take_fright(self) -> None:
+        if not self._cautious:
+            return
         strangers = cache(self._strangers)
         for move in self._cautious:
             if self._fray.of(move.unit).cautious and not move.halted:
-                # One that has yet to step heeds only newcomers, or it would act on a step taken out of its sight.
-                heeded = -1 if move.entered else self._turn.grid.mask([unit.cell for unit in newcomers])
-                self._be_cautious(move, strangers(move.unit.faction) & heeded)
+                self._be_cautious(move, strangers(move.unit.faction))
 
-    def _spring(self, victims: Iterable[tuple[Unit, Unit | None]]) -> list[Unit]:
-        caught = [(victim, unit) for unit, victim in victims if victim and spring(self._fray, unit, victim)]
-        sprung = [unit for _, unit in caught]
-        if sprung:
+    def _spring(self, victims: Iterable[tuple[Unit, Unit | None]]) -> None:
+        if caught := [(victim, unit) for unit, victim in victims if victim and spring(self._fray, unit, victim)]:
             self._halt(caught, "it was sprung on")
             self._turn.look(afresh=False)
-            self._meet(sprung)
-        return sprung
+            self._meet([unit for _, unit in caught])
 
     def _meet(self, arrived: list[Unit]) -> None:
         fray = self._fray
@@ -89,7 +87,7 @@ class Manoeuvre:
             condition.cautious = False
             if condition.march:
                 condition.march.halt(reason)
-                condition.halted_by = condition.halted_by or enemy
+                condition.halted_by += (enemy,)
 
     def _drift(self) -> bool:
         """Move each reconnaissance's centre a step, and say whether any had one left."""
@@ -126,8 +124,10 @@ class Manoeuvre:
         if condition.fallback is None:
             move.halt("it sights a new enemy")
             return
-        onward = head_for(line.router, line.intel.field, unit.cell, [condition.fallback])
-        whole = affordable(line.intel.field, unit.layer, (*move.entered, *onward), condition.allowance)
+        field, goal = line.intel.field, [condition.fallback]
+        left = gait(field, unit.layer, condition.allowance - len(move.entered), 0)
+        onward = line.router.find(unit.cell, goal, left) or head_for(line.router, field, unit.cell, goal)
+        whole = affordable(field, unit.layer, (*move.entered, *onward), condition.allowance)
         move.route = list(whole[len(move.entered) :])
         turn.tell(unit, f"sights a new enemy from {unit.at}, and turns for {condition.fallback}.")
 

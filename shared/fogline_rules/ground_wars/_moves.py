@@ -125,7 +125,8 @@ class Withdraw(Move):
     rules = (
         "Command test. Pass: a full move less 1 for each engaged enemy (at least 1), with no parting strikes, but "
         "strikes on the unit are +5. With `exit` it leaves the field from the edge cell where the move ends; one "
-        "that stands on an edge may name its own cell **(ours)**. Fail: it stays **(ours)**, at −10 to tests."
+        "that stands on an edge may name its own cell, and one that is sprung on cannot leave **(ours)**. Fail: it "
+        "stays **(ours)**, at −10 to tests."
     )
     syntax = (Many(Place()), Maybe(Word("exit", "Leave the field from this edge cell.")))
     test = "Command"
@@ -153,7 +154,11 @@ class Withdraw(Move):
             condition.exposure |= {WITHDRAWING}
 
     def arrive(self, fray: Fray, unit: Unit, line: Line) -> None:
-        if line.has("exit") and fray.of(unit).passed and unit.at == line.cells()[-1]:
+        if not (line.has("exit") and fray.of(unit).passed and unit.at == line.cells()[-1]):
+            return
+        if any(victim is unit for _, victim in fray.sprung):
+            fray.turn.tell(unit, "cannot leave the field, as it was sprung on.")
+        else:
             fray.turn.show(unit, f"leaves the field at {unit.at}.")
             fray.turn.remove(unit, "exited")
 

@@ -117,10 +117,15 @@ class Rally(Order):
 
 
 class Embark(core.Embark[Unit, Faction, Profile, HouseRules], Order):
+    rules = core.Embark.rules + " Friends may move through the cell that it leaves **(ours)**."
+
     def allow(self, line: Line) -> None:
         Order.allow(self, line)
         if "transport" in line.unit.card.traits:
             raise Refusal("A transport cannot embark.")
+
+    def moves(self, line: Line) -> bool:
+        return True
 
     def begin(self, fray: Fray, unit: Unit, line: Line) -> None:
         core.embark(fray.turn, line)

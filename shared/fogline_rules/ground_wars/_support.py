@@ -197,8 +197,7 @@ class _Call(Order):
     def support(self, fray: Fray, unit: Unit, line: Line) -> None:
         turn, condition = fray.turn, fray.of(unit)
         helper, target = turn.units[line.all(self.helper)[0]], target_of(fray, line)
-        if not turn.sees(unit.faction, target) or not target.formed:
-            turn.lapse(unit, "its target is not in sight")
+        if not fray.can_aim(unit, target):
             return
         if helper.formed and self.reaches(helper, target):
             self.fire(fray, unit, line, Strike(helper, target, reasons=(Reason("in support", dice=-3),)))

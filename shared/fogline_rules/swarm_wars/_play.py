@@ -31,9 +31,6 @@ def play(turn: SwarmTurn) -> None:
     for line in doing["disembark"]:
         disembark(turn, line)
     turn.look(afresh=False)
-    for unit in turn.units.values():
-        if unit.status == "exited" and unit.id in turn.lines and turn.lines[unit.id].order.name == "disembark":
-            turn.lapse(unit, "its carrier has left the battle with it aboard")
 
     turn.phase("Fire")
     shaken = fire(turn, doing["fire"])
