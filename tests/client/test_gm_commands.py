@@ -2,7 +2,6 @@ import shlex
 
 import pytest
 
-import fogline_protocol as wire
 from fogline_client._commands._edit_phrases import read_phrases, write_edit
 from fogline_rules.plain import FixedDice
 
@@ -179,7 +178,7 @@ async def test_a_flash_point_is_played_and_its_proposal_accepted(gm, night, fogl
     assert "it proposes:\n  no change\n" in (await gm("flash-point rifles pikes --play")).out
     blue = await night.join("blue")
     assert blue.known.board.view.ruleset == "squads"
-    await blue.ask(wire.Concede())
+    assert "The battle goes on" in (await fogline("concede", "--yes", link=night.link("blue"))).out
     assert "lose pikes morale" in (await gm("flash-point")).out
     await gm("flash-point --accept")
     assert figure((await units(night))["pikes"], "morale") < 90

@@ -157,6 +157,19 @@ def test_what_one_link_has_seen_replays_but_does_not_verify(record, fogline):
     assert "only what one link had seen" in fogline("replay", seen, "--as", "red", status=1)
 
 
+@pytest.fixture
+async def early_export(tmp_path):
+    async with hosted(tmp_path, gallery_delay=1) as night:
+        (tmp_path / "early.fogline").write_text(await (await night.join("gallery")).export(), encoding="utf-8")
+    return tmp_path / "early.fogline"
+
+
+def test_an_export_from_a_gallery_that_has_seen_no_turn_says_so(early_export, fogline):
+    assert "holds no turn" in fogline("replay", early_export, status=1)
+    assert "holds no turn" in fogline("replay", early_export, "--turn", 1, status=1)
+    assert fogline("replay", early_export, "--json") == {"turns": []}
+
+
 def test_the_after_action_report_loads_nothing_and_keeps_names_as_text(record, fogline):
     page = record[0].with_name("report.html")
     fogline("replay", record[0], "--html", page)

@@ -157,7 +157,7 @@ class Board(App[None]):
             entries.append(Entry(Text("▶ Give your orders", "bold"), partial(self.action_open, "orders")))
         for phase, lines in groupby(view.report, lambda line: line.phase):
             for number, line in enumerate(lines):
-                heading = plain(f"{phase.capitalize()}\n" * (number == 0), "bold")
+                heading = plain(f"{phase}\n" * (number == 0), "bold")
                 entries.append(
                     Entry(Text.assemble(heading, "• ", plain(line.text)), None, partial(self.map.point, line.at))
                 )

@@ -9,6 +9,7 @@ from fogline_client._board._dialogs import Choice, Page, Question
 from fogline_client._board._parts import Entry, Menu, attempt, plain
 from fogline_client._client import Client
 from fogline_client._drawing import _table_talk as talk
+from fogline_client._drawing import _words as words
 from fogline_protocol import (
     AskInvitations,
     Concede,
@@ -69,7 +70,7 @@ class TablePane(Menu):
             undos = {"Undo": Undo(moment=moment), "Undo, with fresh dice": Undo(moment=moment, fresh_dice=True)}
             acts.append((Undo, "Undo", partial(self._choose, f"Take back {console.undo}?", undos)))
         if self._client.known.desk:
-            concede = partial(self._choose, "Give up, for your whole faction?", {"Concede": Concede(moment=moment)})
+            concede = partial(self._choose, words.conceding(moment.scene), {"Concede": Concede(moment=moment)})
             acts.append((Concede, "Concede", concede))
         return [] if status.over else acts
 

@@ -76,12 +76,15 @@ async def unseal(client: Client, seat: ForSeat = None) -> Reply:
 
 @through_link()
 async def concede(client: Client, yes: Yes = False, seat: ForSeat = None) -> Reply:
-    """Give up the battle, for your whole faction."""
+    """Give up the battle, or the flash point being played, for your whole faction."""
     moment = client.known.status.moment
-    confirm("Concede, for your whole faction?", yes)
+    confirm(words.conceding(moment.scene), yes)
     await client.ask(Concede(moment=moment, seat=seat))
     status = client.known.status
-    return Reply(words.verdict(client.known.board.view) or "Conceded.", {"over": status.over, "result": status.result})
+    said = words.verdict(client.known.board.view) or "Conceded."
+    if moment.scene:
+        said = "You conceded the flash point. The battle goes on once the GM has settled it."
+    return Reply(said, {"over": status.over, "result": status.result})
 
 
 @through_link()

@@ -57,7 +57,7 @@ def draw_map(view: View) -> RenderableType:
 def draw_report(view: View) -> RenderableType:
     """The report of the turn just played, phase by phase."""
     rows = [
-        [Text("" if number else printable(phase).capitalize(), "dim"), Text(printable(line.text))]
+        [Text("" if number else printable(phase), "dim"), Text(printable(line.text))]
         for phase, lines in groupby(view.report, lambda line: line.phase)
         for number, line in enumerate(lines)
     ]
@@ -146,7 +146,7 @@ def _contacts(chart: Chart) -> Iterator[RenderableType]:
             rows.append(
                 [counter.text, Text(counter.title), Text(words.whereabouts(contact)), words.strength(contact), details]
             )
-    yield Columns(rows, folding=1) if rows[1:] else _indented(["No enemy has been seen."])
+    yield Columns(rows, folding=1) if rows[1:] else _indented(["No enemy's place is known."])
 
 
 def _details(counter: Counter, figures: list[str], *news: str) -> Text:

@@ -33,6 +33,10 @@ def turn_name(view: View) -> str:
     return f"Turn {view.turn}" + (f" of {view.last_turn}" if view.last_turn else "")
 
 
+def conceding(scene: int) -> str:
+    return f"Give up {'this flash point, but not the battle,' if scene else 'the battle'} for your whole faction?"
+
+
 def verdict(view: View) -> str:
     """Who won and why, or nothing while the battle goes on."""
     if not view.result:

@@ -81,7 +81,8 @@ def _replay(
         raise Refusal(f"{html} is the record itself. Give the report another name.")
     export = read_export(data, str(file))
     if isinstance(export, Seen) and not html and (not eyes or _is_through(export, eyes)):
-        pasts = export.turns
+        if not (pasts := export.turns) and not (as_json and turn is None):
+            raise Refusal(f"{file} holds no turn: its link had seen none yet. Export it again later.")
     else:
         battle = Battle(read_record(data, str(file)).entries)
         if html:

@@ -88,7 +88,8 @@ export class BriefingPanel {
 
   #concede() {
     const { server, moment } = this.#table.battle;
-    const warning = html("p", {}, "This gives up the fight for your whole side.");
+    const fight = moment.scene ? "this flash point, but not the battle," : "the battle";
+    const warning = html("p", {}, `This gives up ${fight} for your whole faction.`);
     openDialog("Concede?", [warning], { label: "Concede", act: () => server.write("concede", { moment }) });
   }
 }
