@@ -158,6 +158,19 @@ def test_a_battle_goes_on_without_one_who_concedes_until_one_side_is_left(positi
     assert once.concede("green").result.winners == ("red",)
 
 
+@pytest.mark.parametrize(
+    "edit",
+    [
+        Defect("rifles", "blue"),
+        AddUnit(CARD | {"id": "new", "faction": "blue", "at": "H8"}),
+        SetFigure("far", "at", "H8"),
+    ],
+)
+def test_the_gm_cannot_give_a_unit_to_one_who_has_conceded(position, edit):
+    with pytest.raises(Refusal, match="Blue has conceded"):
+        position.concede("blue").edit([edit], DICE)
+
+
 def test_the_gm_awards_a_battle_and_then_nothing_changes_it(position):
     ended = position.end(["blue"])
     assert ended.result.winners == ("blue",)

@@ -136,6 +136,21 @@ def test_two_feints_on_one_unit_are_told_as_one_reason():
 # Fog
 
 
+def test_an_ally_cannot_tell_which_order_spread_a_unit():
+    allied = {"green": {"g": {"at": "A1"}}, "factions": {"red": {"allies": ["green"]}}}
+    position = opening(red={"a": {"at": "C3", "traits": ["ambusher"]}}, blue={"x": {"at": "L12"}}, **allied)
+    springing, waiting = (after(position, {"red": sheet}) for sheet in ("a ambush", "a ambush wait"))
+    assert springing.side("green").view() == waiting.side("green").view()
+
+
+def test_the_last_to_see_an_enemy_remembers_it_as_their_exchange_left_it():
+    position = opening(
+        red={"a": {"at": "H8", "strength": 5}, "b": {"at": "A1"}}, blue={"x": {"at": "H9", "strength": 40}}
+    )
+    (contact,) = after(position, {"red": "a attack H9"}).side("red").view().contacts
+    assert (contact.in_sight, contact.quarters) == (False, 2)
+
+
 @pytest.mark.parametrize("order", ["ambush wait", "recon"])
 def test_a_spread_unit_that_is_not_found_changes_nothing_that_the_enemy_can_ask(order):
     def blue_knows(at):

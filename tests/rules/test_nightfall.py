@@ -127,3 +127,13 @@ def test_check_sets_each_army_against_its_limits():
     summary = list(RULESET.summary(load_scenario("barrow-hill")))
     assert summary[0] == "The Valley Levy: its units cost 16, of its Wealth of 18."
     assert summary[1].endswith("The Reeve (Tactics 3, Strategic 2) commands 2 of at most 2.")
+
+
+def test_the_last_to_see_an_enemy_remembers_it_as_their_exchange_left_it():
+    card = {"template": "spearfighters", "techniques": ["strike"], "armor": 0, "combat": 3}
+    red = {"a": card | {"at": "C3", "health": 1}, "b": card | {"at": "L12", "sight": 1}}
+    case = {"red": red, "blue": {"x": card | {"at": "D3", "health": 8, "facing": "w"}}}
+    sheets, dice = {"red": "a use strike D3", "blue": "x use strike C3"}, FixedDice({"d20": 15, "d6": 3})
+    fought = Position.open(scenario_of(SUITE, case), DICE).resolve(sheets, Dice(b"", fixed=dice))
+    (contact,) = fought.side("red").view().contacts
+    assert (contact.in_sight, contact.quarters) == (False, 1)

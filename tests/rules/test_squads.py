@@ -26,7 +26,7 @@ def told(position, faction):
     return "\n".join(line.text for line in position.side(faction).view().report)
 
 
-@pytest.mark.parametrize("command", ["suppress K11", "fire-support", "task m aid pc"])
+@pytest.mark.parametrize("command", ["suppress A3", "fire-support", "task m aid pc"])
 def test_an_ally_cannot_tell_what_a_squad_is_commanded(command):
     red = {"pc": {"at": "A1"}, "m": member("A2", skills=["medic"], sight=1)}
     position = opened(red, {"x": {"at": "L12"}}, green={"g": {"at": "A4"}}, factions={"red": {"allies": ["green"]}})

@@ -153,3 +153,10 @@ def test_the_bot_shields_a_formation_that_it_must_keep_and_lets_it_run():
 
     assert inches_away(bold) <= 6 < 9 < inches_away(careful)
     assert (rallies(bold), rallies(careful)) == (True, False)
+
+
+def test_the_last_to_see_an_enemy_remembers_it_as_their_exchange_left_it():
+    position = opening({"a": {"at": "T6", "stands": ["gun"]}, "b": {"at": "A1", "sight": 1}}, {"x": {"at": "V6"}})
+    fought = position.resolve({"red": "a fire V6", "blue": "x fire T6"}, Dice(b"", fixed=FixedDice({"d6": 6})))
+    (contact,) = fought.side("red").view().contacts
+    assert (contact.in_sight, contact.quarters) == (False, 3)

@@ -9,7 +9,7 @@ from fogline_rules.core._carriers import drop_cargo
 from fogline_rules.core._checking import check_id
 from fogline_rules.core._reading import read_card
 from fogline_rules.core._scenario import MOST_UNITS, Card
-from fogline_rules.core._state import Faction, Unit
+from fogline_rules.core._state import IN_PLAY, Faction, Unit
 from fogline_rules.core._tables import keys_of, read_key
 from fogline_rules.core._turn import Turn
 from fogline_rules.core._values import fold, read_cell, read_text, shown
@@ -92,6 +92,8 @@ def _free_cell(turn: Turn, unit: Unit, cell: Cell) -> Cell:
 
 
 def _settle(turn: Turn, unit: Unit) -> None:
+    if unit.status in IN_PLAY and (faction := turn.factions[unit.faction]).conceded:
+        raise Refusal(f"{faction.card.title} has conceded, so nobody could order `{unit.id}`. Choose another faction.")
     turn._setting.ruleset.edited(turn, unit)
     if unit.lost:
         for cargo in drop_cargo(turn, unit):

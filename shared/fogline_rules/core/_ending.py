@@ -55,10 +55,11 @@ def verdict(turn: Turn, at_turn_end: bool) -> Result | None:
     """The result, if the battle is over. Objectives and the turn limit count only at a turn's end."""
     setting = turn._setting
     standing = [id for id, faction in turn.factions.items() if not faction.conceded]
+    sides_standing = set(map(turn.side, standing))
     done = [
         objective
         for objective, held in zip(setting.scenario.objective, turn._held, strict=True)
-        if objective.faction in standing and _is_done(turn, objective, held)
+        if turn.side(objective.faction) in sides_standing and _is_done(turn, objective, held)
     ]
     decisive = [objective for objective in done if objective.wins and objective.kind != "keep"] if at_turn_end else []
     if decisive:
@@ -67,13 +68,13 @@ def verdict(turn: Turn, at_turn_end: bool) -> Result | None:
         return _on_points(turn, [objective.faction for objective in decisive], done, reason)
     left = factions_left(setting, turn.units, turn.factions)
     if len({turn.side(faction) for faction in left}) <= 1:
-        conceded = [faction.card.title for faction in turn.factions.values() if faction.conceded]
-        if len({turn.side(faction) for faction in standing}) == 1:
-            return _on_points(turn, standing, done, f"{' and '.join(conceded)} conceded.")
+        if len(sides_standing) == 1:
+            conceded = [id for id in turn.factions if turn.side(id) not in sides_standing]
+            return _on_points(turn, standing, done, f"{_titles(turn, conceded)} conceded.")
         return _on_points(turn, left or standing, done, "Only one side is left." if left else "No side is left.")
     if at_turn_end and turn.number == setting.scenario.turns:
         kept = [objective.faction for objective in done if objective.wins]
-        return _on_points(turn, kept or standing, done, f"Turn {turn.number} was the last.")
+        return _on_points(turn, kept or left, done, f"Turn {turn.number} was the last.")
     return None
 
 
@@ -90,5 +91,10 @@ def _on_points(turn: Turn, factions: Iterable[str], done: list[Objective], reaso
             points[turn.side(objective.faction)] += objective.points
     best = [side for side, score in points.items() if score == max(points.values())]
     if len(points) > 1 and turn._setting.scenario.objective:
-        reason += " Points: " + ", ".join(f"{turn.factions[side].card.title} {n}" for side, n in points.items()) + "."
+        scores = [f"{_titles(turn, turn._setting.friends[side])} {score}" for side, score in points.items()]
+        reason += f" Points: {', '.join(scores)}."
     return Result(turn._setting.friends[best[0]] if len(best) == 1 else (), reason)
+
+
+def _titles(turn: Turn, factions: Iterable[str]) -> str:
+    return " and ".join(turn.factions[id].card.title for id in factions)

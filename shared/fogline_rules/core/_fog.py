@@ -211,7 +211,10 @@ class Lookout:
 
     def _lose(self, unit: Unit, sighting: Sighting) -> None:
         self._lost[unit.id] = self.in_sight.pop(unit.id)
-        fell = unit.left_at == sighting.unit.at and unit.lost
+        left_in_sight = unit.left_at == sighting.unit.at
+        if left_in_sight and unit.status == "exited":
+            del self._lost[unit.id]  # The report has said that it left the field.
+        fell = left_in_sight and unit.lost
         if fell:
             self._saw_fall(unit)
         if fell or self.field.grid.has(self.seen, sighting.unit.cell):

@@ -7,13 +7,13 @@ from typing import Literal
 
 from fogline_rules.core._memo import Memo
 from fogline_rules.plain import Cell, Refusal, cell_at, parse_cell, xy
+from fogline_rules.plain._cells import CELLS_ON_THE_LARGEST_MAP
 
 Edge = Literal["north", "east", "south", "west"]
 
 _BITS_OF_SQUARES = 2**23
-_CELLS_ON_THE_LARGEST_MAP = 200 * 200
 
-XY = Memo(xy, _CELLS_ON_THE_LARGEST_MAP)
+XY = Memo(xy, CELLS_ON_THE_LARGEST_MAP)
 
 
 def distance(a: Cell, b: Cell) -> int:
@@ -31,7 +31,7 @@ def _ring(cell: Cell) -> tuple[Cell, ...]:
     return tuple(near for near in square if near != cell)
 
 
-RING = Memo(_ring, _CELLS_ON_THE_LARGEST_MAP)
+RING = Memo(_ring, CELLS_ON_THE_LARGEST_MAP)
 """The cells next to each, in reading order. Those to the east and south may be off the map."""
 
 

@@ -8,7 +8,10 @@ _Value = TypeVar("_Value")
 
 
 class Memo(dict[_Key, _Value]):
-    """`memo[key]` is `work(key)`, in half the time that `lru_cache` takes. Once it holds `most`, it starts afresh."""
+    """`memo[key]` is `work(key)`, in half the time that `lru_cache` takes. Once it holds `most`, it starts afresh.
+
+    Only `[]` works a value out: `get` and `in` do not. Threads may share one.
+    """
 
     def __init__(self, work: Callable[[_Key], _Value], most: int) -> None:
         self._work = work

@@ -61,7 +61,8 @@ def tally(
     if objective.kind == "leave":
         left = [unit for unit in about if unit.status == "exited" and unit.left_at and grid.has(cells, unit.left_at)]
         return len(left), objective.count or len(objective.units) or 1
-    lost = sum(unit.lost for unit in about)
+    # A concession takes units off the map by no edge, and must neither save them nor deny them to the enemy.
+    lost = sum(unit.lost or (factions[unit.faction].conceded and not unit.left_at) for unit in about)
     return lost if objective.kind == "destroy" else len(about) - lost, objective.count or len(objective.units or about)
 
 

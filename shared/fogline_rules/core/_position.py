@@ -210,11 +210,14 @@ class Position:
     def concede(self, faction: str) -> "Position":
         """A faction gives up. If the battle goes on without it, its units leave the field."""
         turn = self._begin(_NO_DICE)
-        faction_named(turn, faction).conceded = True
+        quitter = faction_named(turn, faction)
+        quitter.conceded = True
         result = _ending.verdict(turn, at_turn_end=False)
         if result is None:
+            turn.phase("Concession")
+            turn.report(lambda eye: f"{quitter.card.title} concedes, and its units leave the field.")
             for unit in turn.units.values():
-                if unit.faction == faction and unit.status in IN_PLAY:
+                if unit.faction == quitter.id and unit.status in IN_PLAY:
                     turn.remove(unit, "exited")
                     unit.left_at = None
             turn.look()

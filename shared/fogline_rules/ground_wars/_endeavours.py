@@ -146,7 +146,9 @@ def complete(scenario: Scenario) -> Scenario:
 def _objectives(scenario: Scenario, faction: FactionCard) -> Iterator[Objective]:
     """Their texts give no count, and an edge is secret, as either would tell of the army behind it."""
     sides, id = scenario.sides(), faction.id
-    own = army(scenario, faction)
+    own = [card for card in scenario.unit if sides[card.faction] == sides[id]]
+    # An objective that lists no units is about its own faction's alone.
+    with_allies = tuple(card.id for card in own) if any(card.faction != id for card in own) else ()
     enemies = [card for card in scenario.unit if sides[card.faction] != sides[id]]
     headquarters = tuple(card.id for card in (enemies if faction.role == "attacker" else own) if "hq" in card.traits)
     match scenario.options.endeavour, faction.role:
@@ -162,11 +164,13 @@ def _objectives(scenario: Scenario, faction: FactionCard) -> Iterator[Objective]
         case ("ambush", "defender") | ("front-break", "attacker"):
             edge, share = _far_edge(scenario, faction, own), 2 if faction.role == "defender" else 3
             count = -(-len(own) // share)
-            text = f"Get {count} of your units off the map by the {edge} edge (`withdraw CELL exit`)."
-            yield Objective(faction=id, kind="leave", edge=edge, count=count, wins=True, secret=True, text=text)
+            whose = "your side's" if with_allies else "your"
+            text = f"Get {count} of {whose} units off the map by the {edge} edge (`withdraw CELL exit`)."
+            leave = Objective(faction=id, kind="leave", edge=edge, count=count, wins=True, secret=True, text=text)
+            yield replace(leave, units=with_allies)
         case "front-break", "defender":
             text = "Stop a third of the enemy from crossing the map, until the last turn ends."
-            yield Objective(faction=id, kind="keep", count=1, wins=True, text=text)
+            yield Objective(faction=id, kind="keep", units=with_allies, count=1, wins=True, text=text)
         case "full-engagement", _:
             text = "Break the enemy: destroy or scatter two thirds of its units."
             yield Objective(faction=id, kind="destroy", count=-(-2 * len(enemies) // 3), wins=True, text=text)

@@ -1,6 +1,6 @@
 """Units and factions as they stand."""
 
-from typing import ClassVar, Literal, TypeAlias
+from typing import ClassVar, Literal, Self, TypeAlias
 
 from msgspec.structs import replace
 
@@ -80,6 +80,9 @@ class Unit(core.Unit, kw_only=True, gc=False):
         if self.upper_hand:
             notes.append(f"has the upper hand over {self.upper_hand}")
         return (*notes, *self.card.traits)
+
+    def without_orders(self) -> Self:
+        return replace(self, stance=None) if self.stance else self
 
     def forget_labels(self) -> None:
         self.upper_hand = ""

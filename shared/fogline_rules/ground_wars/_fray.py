@@ -170,11 +170,11 @@ class Fray:
             self.of(unit).cover_lost += cover
         losses = self._losses
         hit = [unit for id, unit in self.turn.units.items() if id in losses] if losses else []
-        if destroyed := [unit for unit in hit if self._wound(unit, losses[unit.id])]:
-            self.rout(destroyed, "destroyed")
-        elif hit:
-            # As a rout does, or what is remembered of the wounded would tell whether anyone fell out of sight.
+        destroyed = [unit for unit in hit if self._wound(unit, losses[unit.id])]
+        if hit:
+            # Those who fall in this phase still see what it did, as their report has said.
             self.turn.look_at(hit, blinding=False)
+        self.rout(destroyed, "destroyed")
         self._strikes, self._losses, self.weakened, self.stripped = {}, defaultdict(int), [], []
 
     def rout(self, units: list[Unit], status: str) -> list[Unit]:

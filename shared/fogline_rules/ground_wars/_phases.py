@@ -90,17 +90,17 @@ def _test(fray: Fray, given: list[_Given]) -> None:
             condition.test = fray.test(unit, f"{order.test} test for {order.name}")
 
 
-def _begin(fray: Fray, given: list[_Given]) -> None:
+def _begin(fray: Fray, taking: list[_Given]) -> None:
     # Cargo boards before its transport can spread, and a spread unit forms up among the cells that are then free.
-    beginning = sorted(given, key=lambda each: (each[1].spread is not None, each[0].name != "embark"))
+    beginning = sorted(taking, key=lambda each: (each[1].spread is not None, each[0].name != "embark"))
     for order, unit, line, condition in beginning:
         if not condition.lapsed:
             order.begin(fray, unit, line)
     fray.turn.look()
 
 
-def _fight(fray: Fray, given: list[_Given]) -> None:
-    for order, unit, line, condition in given:
+def _fight(fray: Fray, taking: list[_Given]) -> None:
+    for order, unit, line, condition in taking:
         if unit.fights and not condition.lapsed:
             order.fight(fray, unit, line)
     for unit, victim in fray.sprung:

@@ -72,6 +72,8 @@ class _Fighting:
         self._attacked.update(blow.target.id for blow in blows)
         hurt = land(blows)
         tell_blows(self._turn, blows)
+        # Those who fall in this phase still see what it did, as their report has said.
+        self._turn.look_at(hurt, blinding=False)
         for unit in hurt:
             self._settle(unit)
         self._turn.look()

@@ -7,7 +7,7 @@ from typing import NewType
 Cell = NewType("Cell", str)
 
 _NAME = re.compile(r"([A-Za-z]{1,2})([1-9][0-9]{0,2})")
-_CELLS_ON_THE_LARGEST_MAP = 200 * 200
+CELLS_ON_THE_LARGEST_MAP = 200 * 200
 
 
 def column_name(x: int) -> str:
@@ -16,13 +16,13 @@ def column_name(x: int) -> str:
     return (chr(64 + first) if first else "") + chr(65 + last)
 
 
-@lru_cache(maxsize=_CELLS_ON_THE_LARGEST_MAP)
+@lru_cache(maxsize=CELLS_ON_THE_LARGEST_MAP)
 def cell_at(x: int, y: int) -> Cell:
     """The cell in column `x` and row `y`, both counted from 0."""
     return Cell(f"{column_name(x)}{y + 1}")
 
 
-@lru_cache(maxsize=_CELLS_ON_THE_LARGEST_MAP)
+@lru_cache(maxsize=CELLS_ON_THE_LARGEST_MAP)
 def xy(cell: Cell) -> tuple[int, int]:
     """The column and row of a cell, both counted from 0."""
     letters = cell.rstrip("0123456789")

@@ -52,6 +52,8 @@ def fire(turn: SwarmTurn, lines: Iterable[SwarmLine]) -> set[str]:
     turn.phase("Losses")
     targets = [unit for unit in turn.units.values() if unit.id in taken]
     shaken = {target.id for target in targets if _take_losses(turn, target, taken[target.id])}
+    # Those who fall in this phase still see what it did, as their report has said.
+    turn.look_at(targets, blinding=False)
     wrecks = [target for target in targets if not target.stands]
     for wreck in wrecks:
         turn.remove(wreck, "destroyed")
