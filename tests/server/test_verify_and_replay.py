@@ -165,8 +165,8 @@ async def early_export(tmp_path):
 
 
 def test_an_export_from_a_gallery_that_has_seen_no_turn_says_so(early_export, fogline):
-    assert "holds no turn" in fogline("replay", early_export, status=1)
-    assert "holds no turn" in fogline("replay", early_export, "--turn", 1, status=1)
+    assert "seen no turn" in fogline("replay", early_export)
+    assert "seen no turn" in fogline("replay", early_export, "--turn", 1, status=1)
     assert fogline("replay", early_export, "--json") == {"turns": []}
 
 

@@ -11,7 +11,7 @@ from msgspec import Raw
 
 from fogline_rules.plain import Refusal
 
-# The fastest level, with a table small enough for the processor's nearest cache. It packs positions no worse.
+# The fastest level, with a table small enough for the processor's nearest cache. That costs about 2% in size.
 _QUICKLY = zstandard.ZstdCompressionParameters.from_level(1, hash_log=11, min_match=7)
 
 

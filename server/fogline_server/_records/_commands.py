@@ -14,6 +14,7 @@ from fogline_server._records._after_action import after_action
 from fogline_server._workshop._disk import save
 
 RecordFile = Annotated[Path, typer.Argument(metavar="RECORD", help="A file that `fogline export` wrote.")]
+_NO_TURN = "The link that exported it had seen no turn yet."
 
 
 def verify(
@@ -81,8 +82,7 @@ def _replay(
         raise Refusal(f"{html} is the record itself. Give the report another name.")
     export = read_export(data, str(file))
     if isinstance(export, Seen) and not html and (not eyes or _is_through(export, eyes)):
-        if not (pasts := export.turns) and not (as_json and turn is None):
-            raise Refusal(f"{file} holds no turn: its link had seen none yet. Export it again later.")
+        pasts = export.turns
     else:
         battle = Battle(read_record(data, str(file)).entries)
         if html:
@@ -93,7 +93,8 @@ def _replay(
     if turn is not None:
         turns = [past.view.turn for past in pasts if past.scene == 0]
         if turn not in turns:
-            raise Refusal(f"{file} has no turn {turn}. Its turns run from {min(turns)} to {max(turns)}.")
+            span = f"Its turns run from {min(turns)} to {max(turns)}." if turns else _NO_TURN
+            raise Refusal(f"{file} has no turn {turn}. {span}")
         pasts = [past for past in pasts if past.scene == 0 and past.view.turn == turn]
     if as_json:
         print_json(
@@ -101,6 +102,8 @@ def _replay(
         )
         return
     page = drawing(context)
+    if not pasts:
+        page.show(_NO_TURN)
     for past in pasts:
         page.show(
             *[f"Flash point {past.scene}, which was played during the battle:"] * bool(past.scene),

@@ -18,7 +18,7 @@ _MOST_SIDES = 1000
 _FORMULA = re.compile(r"([0-9]{0,9})d([0-9]{1,9})([+-][0-9]{1,6})?")
 _WORDS = struct.Struct(">8I")
 _BLOCK = 64
-_numeral = Memo[int, str](str, 4 * _MOST_SIDES).__getitem__
+_numeral = Memo[int, str](lambda number: str(int(number)), 4 * _MOST_SIDES).__getitem__
 _INNER_PAD, _OUTER_PAD = (bytes(byte ^ pad for byte in range(256)) for pad in (0x36, 0x5C))
 
 
