@@ -1,7 +1,8 @@
 """Routes on an empty map. They are the same from any cell, so each is worked out once, from column 0 and row 0."""
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
 from itertools import pairwise, product
 
 from msgspec import Struct
@@ -11,7 +12,9 @@ from fogline_rules.plain import Cell, cell_at, xy
 SHORT = 4
 """Routes of up to so many steps are few enough to try one by one."""
 
-_Places = tuple[tuple[int, int], ...]
+_Place = tuple[int, int]
+_Places = tuple[_Place, ...]
+_STEPS = [(east, south) for south, east in product((-1, 0, 1), repeat=2) if east or south]
 
 
 class Way(Struct, frozen=True, gc=False):
@@ -31,22 +34,30 @@ class Way(Struct, frozen=True, gc=False):
 def short_ways(east: int, south: int, stride: int) -> tuple[Way, ...]:
     """Every short route that could be the best to a place, the best first, on a grid of this stride."""
     ways = []
-    for places in _paths(((0, 0),), east, south):
-        bits = tuple(y * stride + x for x, y in places[1:])
-        masks = [1 << bit - min(bits) for bit in bits]
-        ways.append(Way(bits, _diagonals(places), min(bits), sum(set(masks)), sum(set(masks[:-1]))))
+    for places in _paths().get((east, south), ()):
+        bits = [y * stride + x for x, y in places[1:]]
+        lowest = min(bits)
+        masks = [1 << bit - lowest for bit in bits]
+        ways.append(Way(tuple(bits), _diagonals(places), lowest, sum(set(masks)), sum(set(masks[:-1]))))
     return tuple(sorted(ways, key=lambda way: (len(way.bits), way.diagonals)))
 
 
-def _paths(so_far: _Places, east: int, south: int) -> Iterator[_Places]:
-    """In reading order, and less those that a straight step would cut short."""
-    x, y = so_far[-1]
-    if (x, y) == (east, south):
-        yield so_far
-    elif len(so_far) + max(abs(east - x), abs(south - y)) <= SHORT + 1:
-        for j, i in product((y - 1, y, y + 1), (x - 1, x, x + 1)):
-            if (i, j) != (x, y) and all(abs(i - a) + abs(j - b) > 1 for a, b in so_far[:-1]):
-                yield from _paths((*so_far, (i, j)), east, south)
+@cache
+def _paths() -> Mapping[_Place, list[_Places]]:
+    """By where they end, in reading order, and less those that a straight step would cut short."""
+    by_end = defaultdict(list)
+
+    def walk(path: _Places, barred: set[_Place]) -> None:
+        x, y = path[-1]
+        barred_next = barred | {(x, y), (x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)}
+        for east, south in _STEPS:
+            if (place := (x + east, y + south)) not in barred:
+                by_end[place].append(longer := (*path, place))
+                if len(path) < SHORT:
+                    walk(longer, barred_next)
+
+    walk(((0, 0),), set())
+    return by_end
 
 
 def direct_route(start: Cell, waypoints: Sequence[Cell]) -> tuple[Cell, ...]:
@@ -81,5 +92,5 @@ def diagonals_of(start: Cell, route: Sequence[Cell]) -> int:
     return _diagonals([xy(cell) for cell in (start, *route)])
 
 
-def _diagonals(places: Sequence[tuple[int, int]]) -> int:
+def _diagonals(places: Sequence[_Place]) -> int:
     return sum(a[0] != b[0] and a[1] != b[1] for a, b in pairwise(places))
