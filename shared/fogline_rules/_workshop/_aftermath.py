@@ -58,7 +58,9 @@ def _number_of(campaign: Campaign, position: Position) -> int:
     """The scenario that the campaign started from needs no drawing: it is battle 0."""
     scenario = position.scenario
     drawn = {campaign.mark(number): number for number in campaign.battles("draw")}
-    number = 0 if scenario == campaign.scenario else drawn.get(scenario.campaign)
+    # The objectives that an endeavour brings may differ between releases.
+    is_first = replace(scenario, objective=campaign.scenario.objective) == campaign.scenario
+    number = 0 if is_first else drawn.get(scenario.campaign)
     if number is None and scenario.campaign.startswith(f"{campaign.id}/"):
         raise Refusal(f"The drawing of {scenario.name} was undone. `fogline campaign battle` draws it again.")
     if number is None or scenario.ruleset != campaign.scenario.ruleset:

@@ -10,6 +10,7 @@ from fogline_rules._workshop._words import counted
 from fogline_rules._workshop._writing import as_table, as_toml
 from fogline_rules.core import Card, Faults, Objective, Scenario, read_scenario
 from fogline_rules.core._checking import check_scenario
+from fogline_rules.core._objectives import owners_of
 from fogline_rules.core._scenario import MOST_UNITS
 from fogline_rules.core._setting import Setting
 from fogline_rules.plain import Refusal
@@ -121,7 +122,8 @@ class _Field:
         if not objective.units:
             sides = self._setting.sides
             enemies = sum(sides[faction] != sides[objective.faction] for faction in owners.values())
-            there = enemies if objective.kind == "destroy" else list(owners.values()).count(objective.faction)
+            own = sum(faction in owners_of(self._setting, objective) for faction in owners.values())
+            there = enemies if objective.kind == "destroy" else own
             too_many = not objective.cells and (objective.count or 0) > there
             return replace(objective, count=there) if too_many else objective
         units = tuple(id for id in objective.units if owners.get(id) == self._posts[id].faction)

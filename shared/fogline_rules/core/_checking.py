@@ -155,6 +155,8 @@ def _check_objective(scenario: Scenario, objective: Objective, field: Field | No
     for key in ("units" if on_cells else "cells", *(() if objective.kind == "leave" else ("edge",))):
         if getattr(objective, key):
             faults.add(objective, key, f"An objective to {objective.kind} takes no `{key}`.")
+    if objective.with_allies and (objective.units or objective.kind not in ("keep", "leave")):
+        faults.add(objective, "with_allies", "`with_allies` is only for a `keep` or `leave` that lists no `units`.")
     cells = _mask(objective, "cells", objective.cells, field, faults) if field else 0
     most = cells.bit_count() if on_cells else len(objective.units)
     if most and (objective.count or 0) > most:

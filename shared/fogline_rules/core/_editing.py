@@ -68,6 +68,14 @@ def enlist(turn: Turn, card: Card) -> Unit:
     return unit
 
 
+def send_home(turn: Turn, unit: Unit) -> None:
+    """Take a unit and its cargo off the map by no edge, whatever cell it stands in."""
+    party = unit, *turn.cargo(unit)
+    turn.remove(unit, "exited")
+    for each in party:
+        each.left_at = None
+
+
 def unit_named(turn: Turn, id: str) -> Unit:
     unit: Unit | None = turn.units.get(id.lower())
     if unit is None:
@@ -92,9 +100,9 @@ def _free_cell(turn: Turn, unit: Unit, cell: Cell) -> Cell:
 
 
 def _settle(turn: Turn, unit: Unit) -> None:
+    turn._setting.ruleset.edited(turn, unit)
     if unit.status in IN_PLAY and (faction := turn.factions[unit.faction]).conceded:
         raise Refusal(f"{faction.card.title} has conceded, so nobody could order `{unit.id}`. Choose another faction.")
-    turn._setting.ruleset.edited(turn, unit)
     if unit.lost:
         for cargo in drop_cargo(turn, unit):
             turn.tell(cargo, f"is set down at {cargo.at}.")
@@ -182,10 +190,10 @@ def _remove(turn: Turn, edit: RemoveUnit) -> None:
     if unit.at is None and (unit.lost or unit.status == "exited"):
         raise Refusal(f"`{unit.id}` is {unit.status} already.")
     turn.tell(unit, "marches home." if edit.home else "the GM takes it off the field.")
-    turn.remove(unit, "exited" if edit.home else "destroyed")
     if edit.home:
-        # It did not leave by an edge, whatever cell it stood in.
-        unit.left_at = None
+        send_home(turn, unit)
+    else:
+        turn.remove(unit, "destroyed")
     _settle(turn, unit)
 
 

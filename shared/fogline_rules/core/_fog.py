@@ -108,6 +108,12 @@ class Lookout:
                 for known in (self._contacts, self.in_sight, self._lost):
                     known.pop(unit.id, None)
 
+    def forget(self, faction: str) -> None:
+        """Drop the contacts that were last seen as a faction's, which everyone knows to have left."""
+        for id in [id for id, contact in self._contacts.items() if contact.faction == faction]:
+            del self._contacts[id]
+            self.in_sight.pop(id, None)
+
     def _part(self) -> tuple[set[str], list[str]]:
         """The ids of its friends, and of its enemies."""
         enemies = [id for id, unit in self._units.items() if unit.faction not in self.members]
@@ -212,12 +218,12 @@ class Lookout:
     def _lose(self, unit: Unit, sighting: Sighting) -> None:
         self._lost[unit.id] = self.in_sight.pop(unit.id)
         left_in_sight = unit.left_at == sighting.unit.at
-        if left_in_sight and unit.status == "exited":
+        exited, fell = left_in_sight and unit.status == "exited", left_in_sight and unit.lost
+        if exited:
             del self._lost[unit.id]  # The report has said that it left the field.
-        fell = left_in_sight and unit.lost
         if fell:
             self._saw_fall(unit)
-        if fell or self.field.grid.has(self.seen, sighting.unit.cell):
+        if exited or fell or self.field.grid.has(self.seen, sighting.unit.cell):
             del self._contacts[unit.id]
         else:
             self._contacts[unit.id] = self._contact(sighting, in_sight=False)

@@ -14,6 +14,7 @@ class Aim:
     """An objective as one reader knows it. `cells` is a mask, which for `leave` is the edge.
 
     `units` holds ids only where they are the reader's friends; the units to destroy go by their `names`.
+    `owners` are the factions whose every unit is to be kept or got away.
     """
 
     faction: str
@@ -27,6 +28,11 @@ class Aim:
     wins: bool
     secret: bool
     progress: str
+    owners: tuple[str, ...] = ()
+
+    def is_about(self, friend: Unit) -> bool:
+        """Whether a unit is one of those to keep, or to get away."""
+        return friend.id in self.units or friend.faction in self.owners
 
 
 def cells_of(setting: Setting, objective: Objective) -> int:
@@ -34,8 +40,14 @@ def cells_of(setting: Setting, objective: Objective) -> int:
     return grid.edge(objective.edge) if objective.kind == "leave" else grid.area(objective.cells)
 
 
+def owners_of(setting: Setting, objective: Objective) -> tuple[str, ...]:
+    if objective.units or objective.kind not in ("keep", "leave"):
+        return ()
+    return setting.friends[objective.faction] if objective.with_allies else (objective.faction,)
+
+
 def units_of(setting: Setting, objective: Objective, units: Mapping[str, Unit]) -> list[Unit]:
-    """The units that an objective is about: those that it lists, or else all of the enemy's or of the faction's own.
+    """The units that an objective is about: those that it lists, or else all of the enemy's or of its owners'.
 
     A defector is neither kept nor got away, or the count would go on telling its old side of it.
     """
@@ -44,7 +56,8 @@ def units_of(setting: Setting, objective: Objective, units: Mapping[str, Unit]) 
         return [unit for unit in listed if objective.kind == "destroy" or setting.sides[unit.faction] == side]
     if objective.kind == "destroy":
         return [unit for unit in units.values() if setting.sides[unit.faction] != setting.sides[objective.faction]]
-    return [unit for unit in units.values() if unit.faction == objective.faction]
+    owners = owners_of(setting, objective)
+    return [unit for unit in units.values() if unit.faction in owners]
 
 
 def tally(
@@ -62,7 +75,10 @@ def tally(
         left = [unit for unit in about if unit.status == "exited" and unit.left_at and grid.has(cells, unit.left_at)]
         return len(left), objective.count or len(objective.units) or 1
     # A concession takes units off the map by no edge, and must neither save them nor deny them to the enemy.
-    lost = sum(unit.lost or (factions[unit.faction].conceded and not unit.left_at) for unit in about)
+    lost = sum(
+        unit.lost or (factions[unit.faction].conceded and unit.status == "exited" and not unit.left_at)
+        for unit in about
+    )
     return lost if objective.kind == "destroy" else len(about) - lost, objective.count or len(objective.units or about)
 
 
@@ -90,6 +106,7 @@ def aims_of(setting: Setting, state: State, reader: str | None) -> tuple[Aim, ..
                     wins=objective.wins,
                     secret=objective.secret,
                     progress=_progress(setting, state, objective, held, reader == GM) if own else "",
+                    owners=owners_of(setting, objective),
                 )
             )
     return tuple(aims)
@@ -105,7 +122,9 @@ def _name(setting: Setting, unit: Unit, reader: str) -> str:
 def _progress(setting: Setting, state: State, objective: Objective, held: int, sees_all: bool) -> str:
     if objective.kind == "destroy" and not sees_all:
         fallen = state.knowledge[setting.sides[objective.faction]].fallen
-        return f"{sum(id in objective.units or not objective.units for id in fallen)} seen to fall"
+        seen = f"{sum(id in objective.units or not objective.units for id in fallen)} seen to fall"
+        enemies = state.factions.keys() - setting.friends[objective.faction]
+        return f"{seen}, besides any that conceded" if any(state.factions[id].conceded for id in enemies) else seen
     done, needed = tally(setting, objective, state.units, state.factions, held)
     if objective.kind == "hold":
         return "not held" if not done else "held" if done >= needed else f"held for {done} of {needed} turns"
@@ -117,7 +136,8 @@ def _wording(objective: Objective, names: tuple[str, ...]) -> str:
     if objective.kind in ("hold", "use"):
         turns = f" for {objective.turns} turns in a row" if objective.turns > 1 else ""
         return f"{objective.kind.capitalize()} {some}{', '.join(objective.cells)}{turns}."
-    everyone = "the enemy's units" if objective.kind == "destroy" else "its units"
+    own = "its side's units" if objective.with_allies else "its units"
+    everyone = "the enemy's units" if objective.kind == "destroy" else own
     units = some + (", ".join(names) or ("certain units" if objective.units else everyone))
     if objective.kind == "leave":
         return f"Get {units} off the map by {f'the {objective.edge}' if objective.edge else 'any'} edge."

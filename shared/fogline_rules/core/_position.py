@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from fogline_rules.core import _ending, _views
 from fogline_rules.core._deployment import deploy
 from fogline_rules.core._dice import Dice
-from fogline_rules.core._editing import apply_edit, enlist, faction_named, unit_named
+from fogline_rules.core._editing import apply_edit, enlist, faction_named, send_home, unit_named
 from fogline_rules.core._files import read_tables
 from fogline_rules.core._intel import intel_of
 from fogline_rules.core._limits import USUAL, allowing
@@ -218,8 +218,10 @@ class Position:
             turn.report(lambda eye: f"{quitter.card.title} concedes, and its units leave the field.")
             for unit in turn.units.values():
                 if unit.faction == quitter.id and unit.status in IN_PLAY:
-                    turn.remove(unit, "exited")
-                    unit.left_at = None
+                    send_home(turn, unit)
+                elif unit.faction == quitter.id and unit.at:
+                    turn.remove(unit, unit.status)  # Or an ally could bring it round, with nobody to order it.
+            turn._forget(quitter.id)
             turn.look()
             turn._report_contacts()
         return Position(self._setting, turn._state(self.turn, result))

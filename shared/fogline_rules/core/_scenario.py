@@ -65,7 +65,8 @@ class Objective(Struct, frozen=True, kw_only=True):
     """Something that earns a faction `points`, or that `wins` it the battle at once.
 
     `hold` `count` of the `cells` for `turns` in a row; `use` `count` of the `cells`, such as terminals;
-    `destroy`, `keep`, or `leave` by an `edge` with `count` of the `units`.
+    `destroy`, `keep`, or `leave` by an `edge` with `count` of the `units`. With no `units`, the last two are about the
+    faction's own, and `with_allies` about all its side's.
     """
 
     faction: Id
@@ -79,6 +80,7 @@ class Objective(Struct, frozen=True, kw_only=True):
     points: Count = 1
     wins: bool = False
     secret: bool = False
+    with_allies: bool = False
 
 
 class Scenario(Struct, frozen=True, kw_only=True):

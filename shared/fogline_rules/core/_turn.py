@@ -243,6 +243,10 @@ class Turn(Generic[U, F, P, H]):
                 self._touch(self.units[id])
             lookout.revealed.clear()
 
+    def _forget(self, faction: str) -> None:
+        for lookout in self._lookouts.values():
+            lookout.forget(faction)
+
     def _lookout(self, faction: str) -> Lookout:
         return self._lookouts[self._setting.sides[faction]]
 

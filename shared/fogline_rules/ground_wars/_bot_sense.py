@@ -64,7 +64,8 @@ class Sense:
     def __init__(self, intel: Intel) -> None:
         self.intel, self.grid, self.field = intel, intel.grid, intel.field
         own = list(intel.units.values())
-        self._aims = [aim for aim in intel.aims if aim.faction == intel.faction.id]
+        side = {intel.faction.id, *(ally.faction for ally in intel.allies.values())}
+        self._aims = [aim for aim in intel.aims if aim.faction in side]
         self._kept = {id for aim in self._aims if aim.kind == "keep" for id in aim.units}
         self._wanted = {name for aim in self._aims if aim.kind == "destroy" for name in aim.names}
         self._grounds = list(dict.fromkeys(aim.cells for aim in intel.aims if aim.kind == "hold"))
@@ -150,7 +151,7 @@ class Sense:
         if unit.id in self._kept:
             return Post(grid.square(unit.card.at or cell, 1), 0.1, stays=True)
         for aim in self._aims:
-            if aim.kind == "leave" and (not aim.units or unit.id in aim.units):
+            if aim.kind == "leave" and aim.is_about(unit):
                 return Post(aim.cells, 0.3 / self.caution, leaves=True)
         stand_off = unit.card.range - 1 if unit.layer == "ground" else 0
         prey = [each.contact for each in self.foes if each.contact.layer == "ground" or unit.hits_aircraft]

@@ -147,8 +147,7 @@ def _objectives(scenario: Scenario, faction: FactionCard) -> Iterator[Objective]
     """Their texts give no count, and an edge is secret, as either would tell of the army behind it."""
     sides, id = scenario.sides(), faction.id
     own = [card for card in scenario.unit if sides[card.faction] == sides[id]]
-    # An objective that lists no units is about its own faction's alone.
-    with_allies = tuple(card.id for card in own) if any(card.faction != id for card in own) else ()
+    with_allies = any(side == sides[id] for other, side in sides.items() if other != id)
     enemies = [card for card in scenario.unit if sides[card.faction] != sides[id]]
     headquarters = tuple(card.id for card in (enemies if faction.role == "attacker" else own) if "hq" in card.traits)
     match scenario.options.endeavour, faction.role:
@@ -167,10 +166,10 @@ def _objectives(scenario: Scenario, faction: FactionCard) -> Iterator[Objective]
             whose = "your side's" if with_allies else "your"
             text = f"Get {count} of {whose} units off the map by the {edge} edge (`withdraw CELL exit`)."
             leave = Objective(faction=id, kind="leave", edge=edge, count=count, wins=True, secret=True, text=text)
-            yield replace(leave, units=with_allies)
+            yield replace(leave, with_allies=with_allies)
         case "front-break", "defender":
             text = "Stop a third of the enemy from crossing the map, until the last turn ends."
-            yield Objective(faction=id, kind="keep", units=with_allies, count=1, wins=True, text=text)
+            yield Objective(faction=id, kind="keep", count=1, wins=True, text=text, with_allies=with_allies)
         case "full-engagement", _:
             text = "Break the enemy: destroy or scatter two thirds of its units."
             yield Objective(faction=id, kind="destroy", count=-(-2 * len(enemies) // 3), wins=True, text=text)

@@ -60,9 +60,10 @@ class Goals:
         self._exits = {
             id: slope
             for aim in intel.aims
-            if aim.kind == "leave" and aim.faction == intel.faction.id
+            if aim.kind == "leave"
             for slope in [Slope(field, aim.cells)]
-            for id in aim.units or intel.units
+            for id, unit in intel.units.items()
+            if aim.is_about(unit)
         }
         self._keepers: dict[str, Slope] = {}
         spare = [unit for unit in units if unit.at and unit.card.kind != "magic"]

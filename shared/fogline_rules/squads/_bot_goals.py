@@ -103,7 +103,7 @@ class Goals:
         intel, own = self._intel, aim.faction in self._friends
         if aim.kind == "hold" or (aim.kind == "use" and not own):
             yield aim.cells
-        elif aim.kind == "leave" and own and (character.id in aim.units or not aim.units):
+        elif aim.kind == "leave" and aim.is_about(character):
             yield aim.cells & intel.field.passable
         squad = [member for member in squad_of(character, intel.units.values()) if member.fights]
         busy = {duty.on for unit in intel.friends if (duty := unit.under("task"))}

@@ -32,13 +32,12 @@ class Goal:
 def goals_of(intel: SwarmIntel, random: Random) -> dict[str, Goal]:
     """A goal for each of the faction's formations."""
     field = intel.field
-    ours = {intel.faction.id, *(ally.faction for ally in intel.allies.values())}
     worth: Counter[int] = Counter()
     for aim in intel.aims:
         if aim.kind == "hold":
             worth[aim.cells] += _DECISIVE_POINTS if aim.wins else aim.points
     sites = [Goal(cells, points, _steps_to(field, cells)) for cells, points in worth.items() if points]
-    exits = [aim for aim in intel.aims if aim.kind == "leave" and aim.faction in ours]
+    exits = [aim for aim in intel.aims if aim.kind == "leave"]
     hunt = None if sites else _hunt(intel, random)
     start = field.grid.centre(field.grid.area(intel.faction.zone) or field.grid.everywhere)
     sent: Counter[int] = Counter()
@@ -48,7 +47,7 @@ def goals_of(intel: SwarmIntel, random: Random) -> dict[str, Goal]:
         return min((site.away(unit.at) for site in sites), default=0) if unit.at else _UNREACHABLE
 
     for unit in sorted(intel.units.values(), key=nearest):
-        way_out = next((aim for aim in exits if unit.id in aim.units or not aim.units), None)
+        way_out = next((aim for aim in exits if aim.is_about(unit)), None)
         if way_out:
             goals[unit.id] = Goal(way_out.cells, _DECISIVE_POINTS, _steps_to(field, way_out.cells))
         elif hunt:

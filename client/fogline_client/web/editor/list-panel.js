@@ -6,7 +6,13 @@ import { sideBadge } from "../parts/sides.js";
 import { EntryForm, labelOf } from "./entry-form.js";
 
 /** The keys that only some kinds of objective take. @type {Record<string, string[]>} */
-const KINDS_OF = { cells: ["hold", "use"], units: ["destroy", "keep", "leave"], edge: ["leave"], turns: ["hold"] };
+const KINDS_OF = {
+  cells: ["hold", "use"],
+  units: ["destroy", "keep", "leave"],
+  with_allies: ["keep", "leave"],
+  edge: ["leave"],
+  turns: ["hold"],
+};
 
 /** One of the scenario's lists. The chosen table's form opens under its row. */
 class TableList {
