@@ -34,6 +34,7 @@ _COMMANDS: dict[str, dict[str, str]] = {
     "Run a server": {
         "admin": "fogline_client._commands._admin:admin",
         "backup": "fogline_server._database_commands:backup",
+        "restore": "fogline_server._database_commands:restore",
     },
     "Without a server": {
         "check": "fogline_server._referee_commands:check",

@@ -1,4 +1,4 @@
-"""`fogline links` and `fogline backup`, which read a database whether or not it is being served."""
+"""`fogline links`, `backup` and `restore`, which go to a database and not through its server."""
 
 from pathlib import Path
 from typing import Annotated
@@ -7,11 +7,12 @@ import typer
 
 from fogline_protocol import ADMIN, Link
 from fogline_rules.plain import Refusal, printable
+from fogline_server import _store as store
 from fogline_server._battle import Battle, invitations
 from fogline_server._host_options import Db, Qr
 from fogline_server._invitations import Listing, print_listings
 from fogline_server._output import AsJson, print_json
-from fogline_server._store import back_up, open_database
+from fogline_server._settings import Sources
 
 
 def links(
@@ -23,7 +24,7 @@ def links(
 ) -> None:
     """Print the links of the unfinished battles in a database, whether or not it is being served."""
     listings = []
-    with open_database(db, hosting=False) as database:
+    with store.open_database(db, hosting=False) as database:
         address = database.last_run().address
         if admin:
             return _print_admin_link(address, database.admin_token(), as_json)
@@ -48,9 +49,26 @@ def backup(
     as_json: AsJson = False,
 ) -> None:
     """Copy a SQLite database safely, even while it is being served."""
-    battles = back_up(db, file, overwrite=force)
+    battles = store.back_up(db, file, overwrite=force)
     if as_json:
         print_json({"file": printable(str(file)), "battles": battles})
     else:
-        counted = f"{battles} battle{'' if battles == 1 else 's'}"
-        print(printable(f"Copied {counted} to {file}. It holds every link and seed, so keep it private."))
+        print(printable(f"Copied {_counted(battles)} to {file}. It holds every link and seed, so keep it private."))
+
+
+def restore(
+    file: Annotated[Path, typer.Argument(help="The copy that `fogline backup` made.")],
+    db: Db = None,
+    as_json: AsJson = False,
+) -> None:
+    """Put a copy in the place of a SQLite database, whose server must be stopped. The old one is kept."""
+    battles, kept = store.restore(db, file, Sources().seed)
+    if as_json:
+        print_json({"battles": battles, "replaced": kept and printable(str(kept))})
+    else:
+        old = f" The database that was there is now in {kept}." if kept else ""
+        print(printable(f"Restored {_counted(battles)} from {file}, with the links that they had then.{old}"))
+
+
+def _counted(battles: int) -> str:
+    return f"{battles} battle{'' if battles == 1 else 's'}"

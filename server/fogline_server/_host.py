@@ -80,7 +80,7 @@ class Host:
                 del self.rooms[battle_id]
 
     async def bring_back(self, battle_id: str) -> None:
-        """Serve an archived battle again. Its clock takes the time away as it would a server's downtime."""
+        """Serve an archived battle again. Its clock goes on from its last entry, as after a server's downtime."""
         async with self._shelves:
             if await self._status_of(battle_id) != "archived":
                 return
@@ -110,7 +110,7 @@ class Host:
         return status
 
     async def _read(self, battle_id: str) -> Room:
-        return await self._store.call(lambda database: self._furnish(database.load(battle_id)))
+        return await self._store.load(battle_id, self._furnish)
 
     def _furnish(self, saved: Saved) -> Room:
         return Room(self._house, saved.id, Battle(saved.entries), saved.tokens)

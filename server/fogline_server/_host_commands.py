@@ -81,6 +81,8 @@ def host(
         async with serving(settings) as running:
             named = await _start_or_resume(running, sources, terms, new=new)
             news.info("Serving at %s. Ctrl-C stops it, and loses nothing.", running.address)
+            if not sources and terms != Terms():
+                news.warning("No scenario is named, so the settings for a new battle, such as --deadline, do nothing.")
             news.info(who_can_reach(running.address, bind))
             if as_json or not json_logs:
                 rooms = dict.fromkeys([*named, *running.rooms.values()])

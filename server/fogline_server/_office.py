@@ -2,9 +2,9 @@
 
 import asyncio
 import logging
+import posixpath
 import unicodedata
 from collections.abc import Mapping, Sequence
-from functools import partial
 
 import fogline_protocol as wire
 from fogline_protocol import ADMIN, Answer, Code, Link, Refused, Request
@@ -121,16 +121,25 @@ def _source(request: wire.StartBattle) -> Scenario | Sequence[Entry]:
         return bundled_scenario(request.scenario)
     if is_export(request.file):
         return read_record(request.file, request.scenario).entries
-    return read_scenario(request.file, request.scenario, partial(_roster, request.rosters))
+    return read_scenario(request.file, request.scenario, _Rosters(request.rosters).read)
 
 
-def _roster(uploaded: Mapping[str, bytes], name: str) -> bytes:
-    by_name = {_bare(path): data for path, data in uploaded.items()}
-    if _bare(name) not in by_name:
-        raise Refusal(f"The roster `{name[:80]}` did not come with the scenario. Upload the two together.")
-    return by_name[_bare(name)]
+class _Rosters:
+    """They go by name, as a browser does not tell a file's folder. Namesakes would give one side the other's army."""
+
+    def __init__(self, uploaded: Mapping[str, bytes]) -> None:
+        self._uploaded = uploaded
+        self._asked_as: dict[str, str] = {}
+
+    def read(self, path: str) -> bytes:
+        name, whole = _bare(path), posixpath.normpath(path.replace("\\", "/"))
+        found = {data for each, data in self._uploaded.items() if _bare(each) == name}
+        if len(found) > 1 or self._asked_as.setdefault(name, whole) != whole:
+            raise Refusal(f"Two rosters are called `{name[:80]}`, and an upload has no folders. Rename one of them.")
+        if not found:
+            raise Refusal(f"The roster `{path[:80]}` did not come with the scenario. Upload the two together.")
+        return found.pop()
 
 
 def _bare(path: str) -> str:
-    """A browser tells a file's name, and not its folder."""
     return unicodedata.normalize("NFC", path).replace("\\", "/").rpartition("/")[2].casefold()

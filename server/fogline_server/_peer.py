@@ -21,8 +21,18 @@ _LEAST_WORTH_A_FILE = 8192
 COMPRESSION = ServerPerMessageDeflateFactory(server_no_context_takeover=True, client_no_context_takeover=True)
 
 
-def lines_with_at_most(unsent: int) -> type[ServerConnection]:
+def lines_with_at_most(unsent: int, lines: set[ServerConnection]) -> type[ServerConnection]:
+    """`lines` is kept as all that are connected. The library lists only those that have become websockets."""
+
     class Line(ServerConnection):
+        def connection_made(self, transport: asyncio.BaseTransport) -> None:
+            super().connection_made(transport)
+            lines.add(self)
+
+        def connection_lost(self, exc: Exception | None) -> None:
+            lines.discard(self)
+            super().connection_lost(exc)
+
         def data_received(self, data: bytes) -> None:
             """The library answers every ping by itself, however many answers lie unread."""
             before = self.transport.get_write_buffer_size()

@@ -14,6 +14,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import Executor
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple, TypeVar
 
@@ -139,7 +140,7 @@ class Room:
 
     async def _load(self) -> None:
         if not self.loaded:
-            self._kept = await self._house.store.call(lambda database: Battle(database.load(self.id).entries))
+            self._kept = await self._house.store.load(self.id, lambda saved: Battle(saved.entries))
             self._used_at = time.monotonic()
             self.note("was loaded")
 
@@ -162,6 +163,11 @@ class Room:
 
     async def archive(self) -> None:
         async with self._queue:
+            # One that cannot be read must be archived all the same.
+            with suppress(Refusal):
+                if self._due:
+                    await self._load()
+                    await self._change(Clerk.note_the_time)
             await self._house.store.alter(lambda database: database.set_status(self.id, "archived"))
             self._closed, self._tokens = True, {}
             self._set_alarm()

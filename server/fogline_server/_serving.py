@@ -62,9 +62,10 @@ async def serving(settings: Settings) -> AsyncIterator[Host]:
         if settings.admin:
             await office.open()
             host.admin_link = str(office.link)
-        server = await _open_doors(house, host, office, listener)
-        stack.push_async_callback(_stop, server)
-        store.when_lost = partial(_hang_up, server)
+        lines: set[ServerConnection] = set()
+        server = await _open_doors(house, host, office, listener, lines)
+        stack.push_async_callback(_stop, server, lines)
+        store.when_lost = partial(_hang_up, server, lines)
         yield host
 
 
@@ -91,7 +92,9 @@ async def _address(stack: AsyncExitStack, settings: Settings, port: int) -> str:
     return address_of(settings.bind, port, secure=settings.tls is not None)
 
 
-def _open_doors(house: House, host: Host, office: Office, listener: socket.socket) -> Server:
+def _open_doors(
+    house: House, host: Host, office: Office, listener: socket.socket, lines: set[ServerConnection]
+) -> Server:
     settings = house.settings
 
     async def visit(connection: ServerConnection) -> None:
@@ -116,23 +119,23 @@ def _open_doors(house: House, host: Host, office: Office, listener: socket.socke
         close_timeout=_SECONDS_TO_CLOSE,
         max_size=largest_read(settings.limits.message_bytes),
         logger=_socket_logger,
-        create_connection=lines_with_at_most(settings.limits.unsent_bytes),
+        create_connection=lines_with_at_most(settings.limits.unsent_bytes, lines),
     )
 
 
-def _hang_up(server: Server) -> None:
+def _hang_up(server: Server, lines: set[ServerConnection]) -> None:
     """A write that was under way may or may not be stored. Left unanswered, it is sent again to the next host."""
     server.close()
-    for connection in list(server.all_connections):
-        connection.transport.abort()
+    for line in list(lines):
+        line.transport.abort()
 
 
-async def _stop(server: Server) -> None:
+async def _stop(server: Server, lines: set[ServerConnection]) -> None:
     server.close()
     try:
         await asyncio.wait_for(server.wait_closed(), _SECONDS_TO_CLOSE)
     except TimeoutError:
-        # Closing hangs on a client that does not read.
-        for connection in list(server.all_connections):
-            connection.transport.abort()
-        await server.wait_closed()
+        # Closing hangs on a client that does not read, or has yet to speak.
+        _hang_up(server, lines)
+        # Not `wait_closed`, which from Python 3.12 also waits for one that is silent in its TLS handshake.
+        await asyncio.gather(*server.handler_tasks, return_exceptions=True)

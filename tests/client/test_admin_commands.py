@@ -55,6 +55,20 @@ async def test_bad_input_exits_1_with_its_cause_and_starts_no_battle(fogline, ni
     assert len(night.host.rooms) == 1
 
 
+async def test_two_rosters_of_one_name_are_refused(fogline, night, tmp_path):
+    (tmp_path / "muster.json").write_bytes(with_roster(b"red/army.csv"))
+    for side in ("red", "blue"):
+        (tmp_path / side).mkdir()
+        (tmp_path / side / "army.csv").write_bytes(ROSTER.replace(b"levy", side.encode() + b"-levy"))
+    ran = await fogline("admin", "start", "muster.json", "red/army.csv", "blue/army.csv")
+    assert (ran.status, "Two rosters are called `army.csv`" in ran.err, len(night.host.rooms)) == (1, True, 1)
+
+
+async def test_each_followers_link_names_its_side(fogline, night):
+    said = (await fogline("admin", "start", "varn-crossing", "--gm-plays", "red")).out
+    assert ("Follower of red (follower)" in said, "Follower of blue (follower)" in said) == (True, True)
+
+
 async def test_an_admin_whose_link_fails_is_sent_to_the_server_and_not_to_a_gm(fogline, night):
     good = night.host.admin_link
     for link, advice in {

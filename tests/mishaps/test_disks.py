@@ -80,7 +80,7 @@ async def test_a_database_that_is_refused_after_a_crash_is_left_as_it_is_and_so_
         spoil(files[0])
     before = [file.read_bytes() for file in files]
     assert b"only in the journal" in before[1]
-    with pytest.raises(Refusal, match="damaged.*-wal file" if spoil else "newer Fogline"):
+    with pytest.raises(Refusal, match="damaged.*`fogline restore`" if spoil else "newer Fogline"):
         await Night(files[0], {}).start()
     assert [file.exists() and file.read_bytes() == was for file, was in zip(files, before, strict=True)] == [True] * 2
 

@@ -45,6 +45,19 @@ async def test_an_upload_starts_one_battle_however_often_it_is_sent_and_gives_on
         assert "rifles" not in "".join(admin.frames)
 
 
+async def test_rosters_that_share_a_name_are_refused_and_not_given_to_both_sides(tmp_path):
+    both = with_roster(b"red/army.csv").replace(b'"id": "blue"', b'"id": "blue", "roster": "blue/army.csv"')
+    async with with_admin(tmp_path) as night:
+        admin = await night.join(night.host.admin_link)
+        for file, rosters in [
+            (both, {"army.csv": ROSTER}),
+            (with_roster(b"army.csv"), {"army.csv": ROSTER, "Army.csv": ROSTER.replace(b"levy", b"spies")}),
+        ]:
+            refusal = await admin.refused(wire.StartBattle(scenario="muster.json", file=file, rosters=rosters))
+            assert "Two rosters are called `army.csv`" in str(refusal)
+        assert len(night.host.rooms) == 1
+
+
 async def test_an_upload_reads_no_file_of_the_servers(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "red.csv").write_bytes(ROSTER)
@@ -89,6 +102,7 @@ async def test_an_archived_battle_is_shut_and_stands_still_until_it_is_brought_b
         link = night.link("red")
         admin, red = await night.join_all(night.host.admin_link, link)
         await red.seal("scouts advance C2")
+        night.clock.advance(3600)
         for _ in range(2):
             await admin.ask(wire.Archive(battle=night.battle_id))
         assert await red.until_closed() == wire.CLOSED_FOR_GOOD
@@ -102,7 +116,7 @@ async def test_an_archived_battle_is_shut_and_stands_still_until_it_is_brought_b
         red = await night.join(link)
         assert (red.known.desk.sealed, red.known.status.clock.ends_at) == (
             "scouts advance C2",
-            night.clock.time + 86400,
+            night.clock.time + 23 * 3600,
         )
         night.clock.advance(86400)
         await red.until_turn(2)

@@ -1,11 +1,10 @@
-"""A server that is left to itself: idle battles, its health, its log, its stop and its backups."""
+"""A server that is left to itself: idle battles, its health, its log and its stop."""
 
 import asyncio
 import json
 import logging
 import os
 import re
-import shutil
 import subprocess
 import sys
 from http.client import HTTPConnection
@@ -21,7 +20,7 @@ from fogline_server import _host
 from fogline_server._host_commands import host
 from fogline_server._logs import logging_to_stderr
 from fogline_server._main import run
-from tests.hosts import DUEL, PATIENCE, Caller, Night, hosted, play
+from tests.hosts import DUEL, PATIENCE, Caller, hosted, play
 from tests.server.test_store import pragma, run_sql
 from tests.server.test_webhooks import SLACK, announced
 from tests.standing import service
@@ -80,6 +79,42 @@ async def test_an_unloaded_battles_players_are_still_reminded_of_their_deadline(
         channel.night.clock.advance(71 * 3600)
         post, _ = await channel.next()
         assert ("turn 1 ends soon" in post["text"], channel.night.room.loaded) == (True, False)
+
+
+async def test_damage_in_an_unloaded_battle_is_logged_once_and_it_can_be_archived(tmp_path, caplog):
+    async with hosted(tmp_path, settings=IDLE, deadline="1d") as night:
+        link = night.link("red")
+        await unload(night)
+        run_sql(night.database, "UPDATE entry SET checksum = 0")
+        night.clock.advance(86400)
+        with pytest.raises(wire.Refused, match="Tell its host") as refusal:
+            await night.join(link)
+        await night.host.archive(night.battle_id)
+    (logged,) = (record for record in caplog.records if record.levelname == "ERROR")
+    assert (logged.battle, "is damaged" in logged.message) == (night.battle_id, True)
+    assert str(tmp_path) not in str(refusal.value)
+
+
+async def test_a_socket_that_never_speaks_does_not_hold_up_the_stop(tmp_path, monkeypatch):
+    monkeypatch.setattr("fogline_server._serving._SECONDS_TO_OPEN", 86400)
+    monkeypatch.setattr("fogline_server._serving._SECONDS_TO_CLOSE", 0.05)
+    async with asyncio.timeout(PATIENCE), hosted(tmp_path) as night:
+        reader, writer = await asyncio.open_connection("127.0.0.1", night.host.port)
+        await night.join("red")
+    assert await reader.read() == b""
+    writer.close()
+
+
+def test_settings_for_a_new_battle_with_none_named_are_warned_of(tmp_path, capsys, monkeypatch):
+    async def at_once(_):
+        pass
+
+    monkeypatch.setattr(_host.Host, "until_lost", at_once)
+    monkeypatch.setattr("fogline_server._host_commands.run_until_stopped", asyncio.run)
+    monkeypatch.setattr("fogline_server._host_commands.collect_less_often", lambda: None)
+    for terms in ([], ["--gallery-delay", "2"]):
+        assert run(["host", "--port", "0", "--db", str(tmp_path / "battles.db"), *terms]) == 0
+        assert ("No scenario is named" in capsys.readouterr().err) == bool(terms)
 
 
 def health(port):
@@ -155,70 +190,6 @@ async def test_the_images_command_serves_stops_cleanly_and_logs_no_secret(tmp_pa
     assert first.lines[-1]["message"].startswith("Stopped")
     secrets = [*(link.split("#")[1] for link in links), "scouts"]
     assert [secret for secret in secrets if secret in first.log + second.log] == []
-
-
-@pytest.mark.skipif(not shutil.which("sh"), reason="The manual's commands are for a POSIX shell")
-async def test_the_manuals_backup_of_a_live_database_and_its_restore_after_a_crash(tmp_path):
-    manual = (ROOT / "docs" / "deploying.md").read_text(encoding="utf-8")
-    back_up, restore = re.findall(r"```sh\n(.*?)```", manual.partition("## Backups")[2], re.DOTALL)
-    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    crashed = tmp_path / "crashed"
-    crashed.mkdir()
-
-    async with hosted(tmp_path) as night:
-        red, blue = await night.join_all("red", "blue")
-        await play(red, blue, sheets=["scouts advance C2"])
-        await red.seal("scouts advance D2")
-        copied = red.known
-        shell = asyncio.to_thread(subprocess.check_call, ["sh", "-ec", back_up], cwd=tmp_path, env=environment)
-        copying = asyncio.create_task(shell)
-        while not copying.done():
-            await blue.draft(f"# {len(blue.frames)}")
-            await asyncio.wait([copying], timeout=0.02)
-        await copying
-        await blue.seal()
-        for file in tmp_path.glob("*.db*"):
-            shutil.copy(file, crashed)
-    assert ((crashed / "battles.db-wal").exists(), (tmp_path / "copy.db").stat().st_mode & 0o077) == (True, 0)
-
-    new_disk = shutil.copytree(crashed, tmp_path / "new", ignore=shutil.ignore_patterns("battles.db*"))
-    await asyncio.to_thread(subprocess.check_call, ["sh", "-ec", restore], cwd=new_disk)
-    assert (new_disk / "battles.db").read_bytes() == (tmp_path / "copy.db").read_bytes()
-    # Twice, since the second meets what the first left behind.
-    for _ in range(2):
-        served = shutil.copytree(crashed, tmp_path / "served", dirs_exist_ok=True)
-        await asyncio.to_thread(subprocess.check_call, ["sh", "-ec", restore], cwd=served)
-    restored = Night(served / "battles.db", {"port": night.host.port})
-    await restored.start()
-    try:
-        red = await restored.join(night.link("red"))
-        assert (red.known.board, red.known.desk) == (copied.board, copied.desk)
-    finally:
-        await restored.stop()
-
-
-async def test_a_backup_replaces_nothing_unasked_and_is_not_made_of_a_damaged_database(tmp_path, capsys):
-    async with hosted(tmp_path) as night:
-        copy = tmp_path / "copy.db"
-
-    def back_up(*arguments):
-        status = run(["backup", "--db", str(night.database), *map(str, arguments)])
-        return status, "".join(capsys.readouterr())
-
-    assert json.loads(back_up(copy, "--json")[1]) == {"file": str(copy), "battles": 1}
-    before = copy.read_bytes()
-    run_sql(night.database, "UPDATE entry SET checksum = 0")
-    for arguments, cause in [
-        ([copy], "--force"),
-        ([copy, "--force"], f"{night.database} is damaged"),
-        ([night.database, "--force"], "the database itself"),
-        ([tmp_path], "not a file"),
-        ([tmp_path / "nowhere" / "copy.db"], "Cannot copy"),
-        ([copy, "--db", "postgresql://127.0.0.1/club"], "pg_dump"),
-    ]:
-        status, said = back_up(*arguments)
-        assert (status, cause in said) == (1, True), said
-    assert (copy.read_bytes(), list(tmp_path.glob(".*"))) == (before, [])
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ from tests.hosts import DUEL, Caller, HostProcess, Night, hosted, play
 
 def run_sql(path, statement):
     with closing(sqlite3.connect(path)) as connection, connection:
-        connection.execute(statement)
+        return connection.execute(statement).fetchall()
 
 
 async def pragma(night, statement):

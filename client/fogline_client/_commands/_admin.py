@@ -22,6 +22,7 @@ from fogline_protocol import (
     Error,
     Handed,
     HandOver,
+    Invitation,
     Link,
     ListBattles,
     ListedBattle,
@@ -81,7 +82,7 @@ def start(
     request = StartBattle(
         scenario=printable(path.name),
         file=_read(path) if is_upload else None,
-        rosters={printable(roster.name): _read(roster) for roster in rosters or ()},
+        rosters=_by_name(rosters or ()),
         deadline=deadline,
         paused=paused,
         bots=tuple(bot or ()),
@@ -96,7 +97,7 @@ def start(
 @admin.command()
 def hand_over(battle: _BattleId, yes: Yes = False, link: _LinkText = None, as_json: AsJson = False) -> None:
     """Give a battle to another GM: print a new link, and kill the old one."""
-    confirm("The link that its GM has now will stop working. Go on?", yes)
+    confirm("The link that its GM has now will stop working, but not those that the GM handed out. Go on?", yes)
     handed = _ask(link, HandOver(battle=battle))
     _report_links(f"The old GM's link to {handed.name} is dead.", handed, as_json)
 
@@ -131,8 +132,12 @@ def _report_links(news: str, handed: Handed, as_json: bool) -> None:
     if len(handed.invitations) == 1:
         news, lines = f"{news} Give this link to its GM, and to nobody else:", [handed.invitations[0].link]
     else:
-        lines = [f"{each.name} ({each.role}): {each.link}" for each in handed.invitations]
+        lines = [f"{_holder(each)} ({each.role}): {each.link}" for each in handed.invitations]
     _report(news, {"battle": handed.battle, "name": handed.name, "invitations": handed.invitations}, as_json, lines)
+
+
+def _holder(invitation: Invitation) -> str:
+    return f"{invitation.name} of {invitation.faction}" if invitation.role == "follower" else invitation.name
 
 
 def _report(text: str, facts: object, as_json: bool, links: Sequence[str] = ()) -> None:
@@ -143,6 +148,15 @@ def _report(text: str, facts: object, as_json: bool, links: Sequence[str] = ()) 
         # Not through `show`, which would wrap them.
         for line in links:
             print(printable(line))
+
+
+def _by_name(rosters: Sequence[Path]) -> dict[str, bytes]:
+    files: dict[str, bytes] = {}
+    for roster in rosters:
+        name, data = printable(roster.name), _read(roster)
+        if files.setdefault(name, data) != data:
+            raise Refusal(f"Two rosters are called `{name}`, and an upload has no folders. Rename one of them.")
+    return files
 
 
 def _read(path: Path) -> bytes:

@@ -91,6 +91,10 @@ class Clerk:
         if countdown != battle.countdown:
             self.note(log.Timed(countdown=countdown))
 
+    def note_the_time(self) -> None:
+        """With no other sign of life, `restart` gives back all the time since the last entry."""
+        self.note(log.Timed(countdown=self.battle.countdown))
+
     def catch_up(self, bot_pace: float) -> None:
         """Bring the countdown into line with what has been recorded, and resolve the open turn if it is due."""
         self.time(self.battle.countdown)

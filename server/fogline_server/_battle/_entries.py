@@ -134,7 +134,7 @@ class FlashPointClosed(Story, frozen=True, kw_only=True, tag="flash-point-closed
 
 
 class Reseeded(Story, frozen=True, kw_only=True, tag="reseeded"):
-    """The record was hosted again, with a new seed for the turns to come."""
+    """A record was hosted again or a backup restored, with a new seed for the turns to come."""
 
     seed: str
     seed_chosen: bool = False

@@ -106,7 +106,8 @@ def read_record(data: bytes, file_name: str) -> Record:
     record = read_export(data, file_name)
     if isinstance(record, Seen):
         raise Refusal(
-            f"{file_name} holds only what one link had seen. Export it with the GM's link, or once the battle is over."
+            f"{file_name} holds only what one link had seen. "
+            "Export it with the GM's link, unless the GM plays a side, or once the battle is over."
         )
     with _reading(file_name, 2):
         battle = Battle(record.entries[:1])

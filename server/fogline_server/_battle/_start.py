@@ -1,4 +1,4 @@
-"""How a battle begins: from a scenario, or from a record that is hosted again."""
+"""How a battle begins: from a scenario, or again from a record or a backup."""
 
 import hashlib
 from collections.abc import Sequence
@@ -62,6 +62,14 @@ def begin_again(entries: Sequence[log.Entry], terms: Terms, random_seed: bytes, 
         clerk.note(log.Reseeded(seed=_seed(terms, random_seed).hex(), seed_chosen=terms.seed is not None))
         _agree(clerk, terms)
     return battle
+
+
+def note_the_restore(battle: Battle, random_seed: bytes) -> None:
+    """The turns that a backup lacks have shown their dice. The entries bear no later time, which would move a clock."""
+    clerk = Clerk(battle, battle.log[-1].time)
+    clerk.note(log.Reseeded(seed=random_seed.hex()))
+    notice = "The battle was restored from a backup, with new dice. Anything done since that was made is gone."
+    clerk.note(log.Restarted(notice=notice))
 
 
 def _seed(terms: Terms, random_seed: bytes) -> bytes:

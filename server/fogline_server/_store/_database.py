@@ -155,12 +155,12 @@ class Database:
                 query.where(EntryRow.battle == battle).order_by(col(EntryRow.sequence))
             ):
                 if sequence != len(entries) or zlib.crc32(body) != checksum:
-                    raise damaged(self.name)
+                    raise damaged(self.name, battle)
                 if version > LOG_VERSION:
                     raise Refusal(f"{self.name} holds a newer Fogline's battle, and was left as it is. Upgrade.")
                 entries.append(decode_entry(body))
         if not entries:
-            raise damaged(self.name)
+            raise damaged(self.name, battle)
         return Saved(battle, entries, self.tokens(battle))
 
     @contextmanager

@@ -17,10 +17,10 @@ from fogline_server._store._tables import SCHEMA
 _LARGEST_CHECKED_WHOLE = 16 * 2**20
 
 
-def damaged(name: str) -> Refusal:
-    # A journal that stayed behind would be played into the copy.
-    mend = "Move it away with any -wal file beside it and restore" if Path(name).is_file() else "Restore"
-    return Refusal(f"{name} is damaged, or is no database, and was left as it is. {mend} a copy, or give another --db.")
+def damaged(name: str, battle: str = "") -> Refusal:
+    mend = "Put a copy back with `fogline restore`" if Path(name).is_file() else "Restore a copy"
+    how = f"is damaged in battle {battle}" if battle else "is damaged, or is no database"
+    return Refusal(f"{name} {how}, and was left as it is. {mend}, or give another --db.")
 
 
 @contextmanager
@@ -40,7 +40,7 @@ def open_sqlite(path: Path, *, hosting: bool) -> Iterator[Connection]:
             connection = stack.enter_context(engine.connect())
             schema = _examine(connection, path)
             if hosting:
-                stack.enter_context(_claim(path))
+                stack.enter_context(claim(path))
                 _prepare(connection, schema)
             elif schema != SCHEMA:
                 raise Refusal(f"{path} is empty, or an older Fogline's. Run `fogline host` on it first.")
@@ -84,13 +84,17 @@ def _examine(connection: Connection, path: Path) -> str | None:
     return schema
 
 
+def lock_file(path: Path) -> Path:
+    return Path(f"{path.resolve()}-host")
+
+
 @contextmanager
-def _claim(path: Path) -> Iterator[None]:
+def claim(path: Path) -> Iterator[None]:
     """SQLite's own lock on an empty file beside the database: it works everywhere, and dies with the process."""
-    with closing(sqlite3.connect(f"{path.resolve()}-host", timeout=1, isolation_level=None)) as claim:
+    with closing(sqlite3.connect(lock_file(path), timeout=1, isolation_level=None)) as lock:
         try:
-            claim.execute("PRAGMA journal_mode = OFF")
-            claim.execute("BEGIN EXCLUSIVE")
+            lock.execute("PRAGMA journal_mode = OFF")
+            lock.execute("BEGIN EXCLUSIVE")
         except sqlite3.OperationalError:
             raise Refusal(f"Another `fogline host` has {path} open. Stop that one, or give another --db.") from None
         yield

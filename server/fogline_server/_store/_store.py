@@ -14,7 +14,7 @@ from sqlalchemy.exc import DBAPIError
 
 from fogline_protocol import Code, Refused
 from fogline_rules.plain import Refusal
-from fogline_server._store._database import Change, Database, LastRun, open_database
+from fogline_server._store._database import Change, Database, LastRun, Saved, open_database
 from fogline_server._store._postgres import lost
 
 _logger = logging.getLogger("fogline")
@@ -33,6 +33,7 @@ class Store:
         self._waiting: list[tuple[Change, asyncio.Future[str | None]]] = []
         self._writer: asyncio.Task[None] | None = None
         self._refusing = False
+        self._unreadable: set[str] = set()
         self._answered_at = time.monotonic()
         self._lost = asyncio.Event()
         self.when_lost: Callable[[], None] = lambda: None
@@ -62,6 +63,18 @@ class Store:
             if self._database.lost and not self._lost.is_set():
                 self._lost.set()
                 self.when_lost()
+
+    async def load(self, battle: str, make: Callable[[Saved], _Result]) -> _Result:
+        """Read a battle for one who holds its link. What is wrong with it is for the log, and not for them."""
+        try:
+            return await self.call(lambda database: make(database.load(battle)))
+        except Refusal as refusal:
+            if self._database.lost:
+                raise
+            if battle not in self._unreadable:
+                self._unreadable.add(battle)
+                _logger.error("Battle %s cannot be read: %s", battle, refusal, extra={"battle": battle})
+            raise Refusal("The server cannot read this battle. Tell its host, whose log says why.") from None
 
     async def commit(self, change: Change) -> None:
         """Returns once the change is on the disk. Those that come while one commit is under way share the next."""

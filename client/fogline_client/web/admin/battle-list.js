@@ -12,9 +12,10 @@ export function showHanded({ name, invitations }) {
     invitations.length === 1
       ? "Give this link to its GM, and to nobody else. It is not shown again."
       : "Give each link to its holder, and to nobody else. They are not shown again.";
-  const rows = invitations.map((each) =>
-    html("div", { class: "field" }, html("b", {}, `${each.name} (${each.role})`), linkField(each.link, each.name)),
-  );
+  const rows = invitations.map(({ name, role, faction, link }) => {
+    const holder = role === "follower" ? `${name} of ${faction}` : name;
+    return html("div", { class: "field" }, html("b", {}, `${holder} (${role})`), linkField(link, holder));
+  });
   openDialog(name, [html("p", {}, advice), ...rows]);
 }
 
@@ -92,7 +93,11 @@ export class BattleList {
 
   /** @param {ListedBattle} battle */
   #askToHandOver({ id, name }) {
-    const warning = html("p", {}, "The link that its GM has now stops working, and you get a new one to pass on.");
+    const warning = html(
+      "p",
+      {},
+      "The link that its GM has now stops working, and you get a new one to pass on. All its other links stay.",
+    );
     const act = async () => showHanded(await this.#server.ask("hand-over", { battle: id }));
     openDialog(`Hand over ${name}`, [warning], { label: "Hand it over", act });
   }
