@@ -3,6 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
+from fogline_rules._workshop import warnings_of
 from fogline_rules._workshop._aftermath import take_in
 from fogline_rules._workshop._campaign import Campaign
 from fogline_rules._workshop._next_battle import draw_battle
@@ -43,6 +44,11 @@ def test_an_allys_bot_makes_for_the_edge_only_if_its_units_count(suite, terms, l
 def test_with_allies_is_refused_where_it_would_mean_nothing(terms):
     with pytest.raises(Refusal, match="`with_allies` is only for"):
         allied("ground-wars", {"faction": "red", "with_allies": True} | terms)
+
+
+def test_a_count_that_needs_the_allies_is_warned_of_without_them():
+    alone, together = (allied("ground-wars", LEAVE | {"count": 2, "with_allies": each}) for each in (False, True))
+    assert (["there are 1" in warning for warning in warnings_of(alone)], warnings_of(together)) == ([True], [])
 
 
 def test_a_reinforcement_counts_toward_breaking_a_front():

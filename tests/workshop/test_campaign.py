@@ -176,6 +176,48 @@ async def test_the_first_scenario_needs_no_drawing_and_newcomers_and_defectors_s
     assert [row["lost"] for row in rows_of("losses.csv") if row["id"] == "rifles-r"] == ["6"]
 
 
+def rewritten(file, change):
+    tables = tomllib.loads(Path(file).read_text(encoding="utf-8"))
+    change(tables)
+    Path("changed.json").write_text(json.dumps(tables))
+    return "changed.json"
+
+
+async def test_a_unit_that_was_strengthened_or_written_in_under_a_lost_ones_id_survives(fogline, war):
+    def change(tables):
+        del tables["options"]["size"]
+        next(unit for unit in tables["unit"] if unit["id"] == "tanks-r")["strength"] = 30
+        tables["unit"].append({"id": "shock-r", "faction": "red", "template": "militia", "strength": 7, "at": "D1"})
+
+    fogline("campaign set war.json shock-r left 0")
+    fogline("campaign battle war.json two.toml")
+    await fought(rewritten("two.toml", change), "two", SetFigure("tanks-r", "strength", 8))
+    fogline("campaign record war.json two")
+    assert {"tanks-r": 8, "shock-r": 0, "shock-r-2": 7}.items() <= left(fogline).items()
+
+
+async def test_the_first_scenario_may_have_other_terms_but_not_other_armies(fogline, war):
+    await fought(rewritten("first.toml", lambda tables: tables["unit"].pop()), "fewer")
+    assert "are not those that this campaign started with" in fogline.refused("campaign record war.json fewer")
+    await fought(rewritten("first.toml", lambda tables: tables.update(turns=99)), "longer")
+    assert "Blue won" in fogline("campaign record war.json longer")
+
+
+def test_the_gm_is_told_which_seats_and_objectives_a_drawing_drops_or_narrows(fogline, war):
+    def change(tables):
+        tables["seat"] = [{"name": "Ann", "faction": "red"}, {"name": "Ben", "faction": "red", "units": ["tanks-r"]}]
+        destroy = {"faction": "blue", "kind": "destroy", "units": ["tanks-r"]}
+        tables["objective"] = [destroy, destroy | {"units": ["tanks-r", "rifles-r"], "text": "Destroy both."}]
+
+    fogline("campaign set war.json tanks-r left 0")
+    drawn = fogline.json(f"campaign battle war.json two.toml --on {rewritten('first.toml', change)}")
+    assert drawn["warnings"] == [
+        "Ben's seat is dropped, as none of its units is here.",
+        "The ground's objective 1 (blue: destroy) is dropped, as none of its units is here.",
+        "The ground's objective 2 (blue: destroy) is now about fewer units. See that its `text` is still true.",
+    ]
+
+
 def test_a_battle_takes_what_its_limits_allow_or_the_units_named(fogline, war):
     Path("reserves.csv").write_text("Name;Template;Strength\nOld Guard;iron-guard;20\n")
     fogline("campaign reinforce war.json red reserves.csv")

@@ -76,10 +76,11 @@ def battle(
     save(file, campaign.then(drawn.step).dump())
     if as_json:
         ids = [card.id for card in drawn.scenario.unit]
-        print_json({"file": str(scenario), "name": drawn.scenario.name, "units": ids, "left_out": drawn.left_out})
+        facts = {"file": str(scenario), "name": drawn.scenario.name, "units": ids}
+        print_json(facts | {"left_out": drawn.left_out, "warnings": drawn.warnings})
     else:
         behind = (f"{id} stays behind. With it: {why}" for id, why in drawn.left_out.items())
-        drawing(context).show(drawn.step.text, *behind, f"Play it with `fogline host {scenario}`.")
+        drawing(context).show(drawn.step.text, *behind, *drawn.warnings, f"Play it with `fogline host {scenario}`.")
 
 
 @app.command()

@@ -26,17 +26,22 @@ def take_in(campaign: Campaign, first: Position, last: Position, returning: int,
     if last.result is None:
         raise Refusal("That battle is not over. Play it out or end it with `fogline gm end`, and export it again.")
     members, factions = dict(campaign.members), campaign.scenario.sides()
+    as_drawn = campaign.members_before(number)
     fought: dict[str, tuple[Unit, int]] = {}
     for unit in last.units.values():
         began = health_of(first.units[unit.id]) if unit.id in first.units else unit.health()[1]
         id = unit.id
-        if id not in members or id not in first.units:
+        # The GM may have written a new unit into the file under the id of one that was lost.
+        is_new = id not in members or (id in as_drawn and not as_drawn[id].health and not members[id].health)
+        if is_new or id not in first.units:
             if unit.faction not in factions or not unit.health()[1]:
                 continue
             id = unused_id(id, members.keys() | (last.units.keys() - {id}))
             members[id] = enrol(unit.card, last.ruleset, last.scenario)
         member = members[id]
-        left = _left(member, unit, began, returning) if unit.faction in factions else 0
+        # What the GM added to it in the file is lost first.
+        had = min(began, as_drawn[id].health or began) if id in as_drawn else began
+        left = _left(member, unit, had, returning) if unit.faction in factions else 0
         members[id] = replace(member, health=left, faction=unit.faction if left else member.faction)
         fought[id] = unit, began
     members |= _recovered(members, recovery)
@@ -58,11 +63,16 @@ def _number_of(campaign: Campaign, position: Position) -> int:
     """The scenario that the campaign started from needs no drawing: it is battle 0."""
     scenario = position.scenario
     drawn = {campaign.mark(number): number for number in campaign.battles("draw")}
-    # The objectives that an endeavour brings may differ between releases.
-    is_first = replace(scenario, objective=campaign.scenario.objective) == campaign.scenario
+    # Its terms may have been changed since, by the GM or by a later release. Its armies are what the war is about.
+    is_first = all(getattr(scenario, key) == getattr(campaign.scenario, key) for key in ("name", "campaign", "unit"))
     number = 0 if is_first else drawn.get(scenario.campaign)
     if number is None and scenario.campaign.startswith(f"{campaign.id}/"):
         raise Refusal(f"The drawing of {scenario.name} was undone. `fogline campaign battle` draws it again.")
+    if number is None and (scenario.name, scenario.campaign) == (campaign.scenario.name, campaign.scenario.campaign):
+        raise Refusal(
+            f"The armies of {scenario.name} are not those that this campaign started with, so nothing has changed. "
+            "`fogline campaign start` begins one from the scenario as it was played."
+        )
     if number is None or scenario.ruleset != campaign.scenario.ruleset:
         whose = "belongs to another campaign" if scenario.campaign else "was not drawn from this campaign"
         raise Refusal(f"{scenario.name} {whose}, so nothing has changed. `fogline campaign battle` draws a battle.")
@@ -71,12 +81,12 @@ def _number_of(campaign: Campaign, position: Position) -> int:
     return number
 
 
-def _left(member: Member, unit: Unit, began: int, returning: int) -> int:
+def _left(member: Member, unit: Unit, had: int, returning: int) -> int:
     if unit.status in _FOR_GOOD or not member.health:
         return 0
-    left = min(member.full, max(0, member.health - began + health_of(unit)))
-    # One that is down but not dead has something to come back with.
-    return _share(max(1, left), returning) if unit.lost else left
+    # One that is not dead has something to come back with.
+    left = min(member.full, max(1, member.health - had + health_of(unit)))
+    return _share(left, returning) if unit.lost else left
 
 
 def _share(amount: int, percent: int) -> int:

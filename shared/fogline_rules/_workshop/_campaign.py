@@ -108,6 +108,11 @@ class Campaign(Struct, frozen=True, kw_only=True, dict=True):
         """Every unit that has served, by id."""
         return {id: member for step in self.steps for id, member in step.changes.items()}
 
+    def members_before(self, battle: int) -> dict[str, Member]:
+        """As they were when a battle was drawn. The first scenario, which needs no drawing, is battle 0."""
+        drawn = next((n for n, step in enumerate(self.steps) if (step.kind, step.battle) == ("draw", battle)), 1)
+        return replace(self, steps=self.steps[:drawn]).members
+
     @cached_property
     def cards(self) -> dict[str, Card]:
         """The units that can fight, each as it would take the field today."""

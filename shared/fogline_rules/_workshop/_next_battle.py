@@ -1,10 +1,11 @@
 """A campaign's next battle: its surviving units, on the ground of any scenario."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from fogline_rules._workshop._advice import warnings_of
 from fogline_rules._workshop._campaign import Campaign, Step
 from fogline_rules._workshop._words import counted
 from fogline_rules._workshop._writing import as_table, as_toml
@@ -24,12 +25,16 @@ _COMMENTS = {
 
 @dataclass(frozen=True)
 class Drawn:
-    """`text` is the scenario's file. `left_out` says, for each unit that could not come, why."""
+    """`text` is the scenario's file. `left_out` says, for each unit that could not come, why.
+
+    `warnings` are of what the ground has lost, and of what will play badly.
+    """
 
     step: Step
     scenario: Scenario
     text: str
     left_out: dict[str, str]
+    warnings: list[str]
 
 
 def draw_battle(campaign: Campaign, ground: Scenario | None, chosen: Sequence[str], name: str | None) -> Drawn:
@@ -56,7 +61,9 @@ def draw_battle(campaign: Campaign, ground: Scenario | None, chosen: Sequence[st
     text = as_toml(tables, _COMMENTS)
     scenario = read_scenario(text.encode(errors="replace"), "The battle")
     told = f"{scenario.name} is ready, with {counted(len(scenario.unit), 'unit')}, on the ground of {ground.name}."
-    return Drawn(Step(kind="draw", battle=number, text=told), scenario, text, left_out)
+    return Drawn(
+        Step(kind="draw", battle=number, text=told), scenario, text, left_out, [*field.losses(), *warnings_of(scenario)]
+    )
 
 
 def _check_ground(campaign: Campaign, ground: Scenario) -> None:
@@ -116,6 +123,20 @@ class _Field:
         ]
         objectives = filter(None, (self._narrowed(objective, owners) for objective in self._ground.objective))
         return replace(self._ground, unit=units, seat=tuple(seats), objective=tuple(objectives))
+
+    def losses(self) -> Iterator[str]:
+        """The ground's seats and objectives that these armies do not leave as they were."""
+        scenario = self.scenario()
+        owners, seated = {card.id: card.faction for card in scenario.unit}, {seat.name for seat in scenario.seat}
+        for seat in self._ground.seat:
+            if seat.name not in seated:
+                yield f"{seat.name}'s seat is dropped, as none of its units is here."
+        for number, objective in enumerate(self._ground.objective, 1):
+            which = f"The ground's objective {number} ({objective.faction}: {objective.kind})"
+            if (narrowed := self._narrowed(objective, owners)) is None:
+                yield f"{which} is dropped, as none of its units is here."
+            elif narrowed != objective and objective.text:
+                yield f"{which} is now about fewer units. See that its `text` is still true."
 
     def _narrowed(self, objective: Objective, owners: dict[str, str]) -> Objective | None:
         """An objective about units is about those that are here, and is dropped if none are."""
