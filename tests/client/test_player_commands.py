@@ -166,6 +166,22 @@ async def test_export_saves_what_the_link_knows_and_concede_ends_the_battle(nigh
     assert "bows" in record.read_text(encoding="utf-8")
 
 
+async def test_an_export_loses_no_file_that_had_its_name(night, fogline, tmp_path):
+    folder, other = tmp_path / "saved", await night.begin()
+    folder.mkdir()
+    war, record = folder / "war.json", folder / "night.fogline"
+    war.write_text("{}")
+    assert "not an exported battle" in (await fogline("export", war, link=night.link("red"))).err
+    for _ in range(2):
+        await fogline("export", record, link=night.link("gm"))
+    whole = record.read_bytes()
+    assert "now" in (await fogline("export", record, link=night.link("red"))).out
+    seen = record.read_bytes()
+    await fogline("export", record, link=other.gm)
+    kept = {file.name: file.read_bytes() for file in folder.iterdir() if file != record}
+    assert kept == {"war.json": b"{}", "night-1.fogline": whole, "night-2.fogline": seen}
+
+
 async def _run_apart(*arguments, stdout=asyncio.subprocess.PIPE, **environment):
     process = await asyncio.create_subprocess_exec(
         sys.executable, *arguments, stdout=stdout, stderr=asyncio.subprocess.PIPE, env=os.environ | environment

@@ -187,6 +187,8 @@ def test_a_report_neither_replaces_its_record_nor_passes_for_one_sides_view(reco
     file, page = record[0], record[0].with_name("report.html")
     before = file.read_bytes()
     assert "the record itself" in fogline("replay", file, "--html", file, status=1)
+    (war := file.with_name("war.json")).write_text("{}")
+    assert ("not a page" in fogline("replay", file, "--html", war, status=1), war.read_text()) == (True, "{}")
     for narrowed in (("--as", "red"), ("--turn", 1)):
         assert "every side" in fogline("replay", file, "--html", page, *narrowed, status=2)
     assert (file.read_bytes(), page.exists()) == (before, False)

@@ -1,14 +1,19 @@
 """What a player's commands keep on the disk and read from it."""
 
 import os
+import re
+import shutil
 import sys
 import tempfile
+from itertools import count
 from pathlib import Path
 
 import platformdirs
 
 from fogline_protocol import Link, parse_link
 from fogline_rules.plain import Refusal, decode_text
+
+_HEADING = re.compile(rb'\W*"sum":.*?("about":\{"id":"[^"]*")')
 
 
 def find_link(given: str | None) -> Link:
@@ -50,6 +55,23 @@ def save_privately(path: Path, text: str) -> None:
             Path(scratch).replace(path)
         finally:
             Path(scratch).unlink(missing_ok=True)
+    except OSError as error:
+        raise Refusal(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def make_way_for(export: str, path: Path) -> Path | None:
+    """An export replaces only an export. One of another battle, or a longer one, is kept: returns where."""
+    try:
+        old = path.read_bytes() if path.is_file() else b""
+        if not old:
+            return None
+        if not (heading := _HEADING.match(old)):
+            raise Refusal(f"{path} exists already, and is not an exported battle. Choose another name.")
+        if len(new := export.encode()) >= len(old) and heading[1] in new.partition(b"\n")[0]:
+            return None
+        names = (path.with_stem(f"{path.stem}-{number}") for number in count(1))
+        shutil.copy2(path, kept := next(name for name in names if not name.exists()))
+        return kept
     except OSError as error:
         raise Refusal(f"Cannot write {path}: {error.strerror}.") from None
 

@@ -9,7 +9,7 @@ import msgspec
 import typer
 
 from fogline_client._client import Client, Dropped
-from fogline_client._commands._files import find_link, remember, save_privately
+from fogline_client._commands._files import find_link, make_way_for, remember, save_privately
 from fogline_client._commands._present import facts, print_json, print_now
 from fogline_client._commands._session import AsJson, Reply, at_a_terminal, through_link
 from fogline_client._drawing import _table_talk as talk
@@ -134,10 +134,13 @@ async def export(client: Client, file: ExportFile) -> Reply:
 
 
 async def save_export(client: Client, file: Path) -> Reply:
-    save_privately(file, await client.export())
+    text = await client.export()
+    kept = make_way_for(text, file)
+    save_privately(file, text)
     secret = client.known.you.role == "gm" and not client.known.status.over
     warning = " It holds the dice's seed and every side's secrets: keep it from the players." * secret
-    return Reply(f"Saved the record in {file}.{warning}", {"file": printable(str(file))})
+    moved = f" The one that was there is now {kept}." if kept else ""
+    return Reply(f"Saved the record in {file}.{warning}{moved}", {"file": printable(str(file))})
 
 
 def _past_facts(client: Client, past: Past) -> dict[str, object]:

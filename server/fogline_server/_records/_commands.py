@@ -80,6 +80,8 @@ def _replay(
     data = _read(file)
     if html and html.exists() and html.samefile(file):
         raise Refusal(f"{html} is the record itself. Give the report another name.")
+    if html and html.is_file() and html.suffix.lower() not in (".html", ".htm") and _read(html)[:1] not in (b"", b"<"):
+        raise Refusal(f"{html} exists already, and is not a page. Give the report another name.")
     export = read_export(data, str(file))
     if isinstance(export, Seen) and not html and (not eyes or _is_through(export, eyes)):
         pasts = export.turns

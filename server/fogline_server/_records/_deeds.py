@@ -2,7 +2,7 @@
 
 import msgspec
 
-from fogline_rules.plain import Edit
+from fogline_rules.plain import Edit, RemoveUnit
 from fogline_rules.plain._rolls import spell_faces
 from fogline_server._battle import log
 
@@ -42,5 +42,7 @@ def deed(entry: log.Entry) -> str:
 
 
 def _edit(edit: Edit) -> str:
+    if isinstance(edit, RemoveUnit):
+        return " ".join(f"{'march home' if edit.home else 'remove'} {edit.id}".split())
     values = msgspec.to_builtins(edit).values()
     return " ".join(" ".join((v if isinstance(v, str) else msgspec.json.encode(v).decode()).split()) for v in values)
