@@ -128,10 +128,14 @@ class ExportPage(Answer, frozen=True, kw_only=True, tag="export-page"):
 
 
 class RollsPage(Answer, frozen=True, kw_only=True, tag="rolls-page"):
-    """`next` is the offset to ask for, if there are more."""
+    """`next` is the offset to ask for, if there are more.
+
+    A battle that was restored or hosted again has `earlier_seeds`, whose rolls are left out.
+    """
 
     turns: tuple[TurnRolls, ...]
     next: int | None
+    earlier_seeds: tuple[str, ...] = ()
 
 
 class Invitations(Answer, frozen=True, kw_only=True, tag="invitations"):

@@ -62,12 +62,12 @@ def restore(
     as_json: AsJson = False,
 ) -> None:
     """Put a copy in the place of a SQLite database, whose server must be stopped. The old one is kept."""
-    battles, kept = store.restore(db, file, Sources().seed)
+    path, battles, kept = store.restore(db, file, Sources().seed)
     if as_json:
-        print_json({"battles": battles, "replaced": kept and printable(str(kept))})
+        print_json({"database": printable(str(path)), "battles": battles, "replaced": kept and printable(str(kept))})
     else:
         old = f" The database that was there is now in {kept}." if kept else ""
-        print(printable(f"Restored {_counted(battles)} from {file}, with the links that they had then.{old}"))
+        print(printable(f"Restored {_counted(battles)} to {path}, with the links that they had in {file}.{old}"))
 
 
 def _counted(battles: int) -> str:

@@ -7,7 +7,7 @@ from fogline_protocol import Code, Refused
 from fogline_rules.core import Scenario
 from fogline_rules.plain import Refusal
 from fogline_server._battle import Battle, Entry, Terms, begin, begin_again
-from fogline_server._room import House, Room, bad_link, holder_of
+from fogline_server._room import House, Room, bad_link, holder_of, note
 from fogline_server._store import Change, Database, LastRun, Saved
 
 _SECONDS_BETWEEN_SIGNS_OF_LIFE = 5.0
@@ -31,10 +31,9 @@ class Host:
         # Held to open or archive a stored battle, so that it never has two rooms.
         self._shelves = asyncio.Lock()
 
-    def unfinished(self, name: str) -> Room | None:
-        """The latest unfinished battle of this name."""
-        rooms = reversed(self.rooms.values())
-        return next((room for room in rooms if room.about.name == name and not room.status.over), None)
+    def unfinished(self, name: str) -> list[Room]:
+        """The unfinished battles of this name, the latest first."""
+        return [room for room in reversed(self.rooms.values()) if room.about.name == name and not room.status.over]
 
     def prepare(self, source: Scenario | Sequence[Entry], terms: Terms) -> Battle:
         """A new battle from a scenario, or from a record's entries. Nothing is stored until `admit`."""
@@ -75,9 +74,12 @@ class Host:
 
     async def archive(self, battle_id: str) -> None:
         async with self._shelves:
-            if await self._status_of(battle_id) != "archived":
-                await (await self._take_down(battle_id)).archive()
+            if room := self.rooms.get(battle_id):
+                await room.archive()
                 del self.rooms[battle_id]
+            elif await self._status_of(battle_id) != "archived":
+                await self._store.alter(lambda database: database.set_status(battle_id, "archived"))
+                note(battle_id, "was archived")
 
     async def bring_back(self, battle_id: str) -> None:
         """Serve an archived battle again. Its clock goes on from its last entry, as after a server's downtime."""

@@ -120,7 +120,7 @@ async def _start_or_resume(
     found: list[Room | Battle] = []
     for file_name, source in sources:
         name = source.about.name if isinstance(source, Record) else source.name
-        room = None if new else running.unfinished(name)
+        room = None if new else await _likeliest(running.unfinished(name), source)
         found.append(room or running.prepare(source.entries if isinstance(source, Record) else source, terms))
         if room:
             battle = await room.read()
@@ -130,6 +130,13 @@ async def _start_or_resume(
             elif stored_scenario(source) != battle.opened.scenario:
                 news.info(f"{file_name} has changed since that battle began. The battle goes on without the changes.")
     return [each if isinstance(each, Room) else await running.admit(each) for each in found]
+
+
+async def _likeliest(namesakes: Sequence[Room], source: Scenario | Record) -> Room | None:
+    for room in namesakes:
+        if isinstance(source, Record) or (await room.read()).scenario == source:
+            return room
+    return namesakes[0] if namesakes else None
 
 
 async def _listing(room: Room, no_links: bool) -> Listing:

@@ -51,6 +51,10 @@ def holder_of(tokens: dict[str, str], token: str) -> str | None:
     return next((holder for holder, known in tokens.items() if secrets.compare_digest(known.encode(), offered)), None)
 
 
+def note(battle_id: str, what: str) -> None:
+    _logger.info("Battle %s %s.", battle_id, what, extra={"battle": battle_id})
+
+
 def bad_link() -> Refused:
     """The same for an unknown battle as for an unknown token."""
     return Refused(Code.BAD_LINK, "This link opens no battle here: it is wrong, or was replaced. Ask the GM for yours.")
@@ -145,7 +149,7 @@ class Room:
             self.note("was loaded")
 
     def note(self, what: str) -> None:
-        _logger.info("Battle %s %s.", self.id, what, extra={"battle": self.id})
+        note(self.id, what)
 
     # The admin's requests
 

@@ -12,7 +12,7 @@ from playwright.async_api import expect
 import fogline_protocol as wire
 from fogline_rules.plain import FixedDice, Tell
 from tests.browser.boards import HOME_NETWORK, hosted_with_board
-from tests.hosts import play, scenario_of
+from tests.hosts import play, printed, scenario_of
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -184,3 +184,18 @@ async def test_the_dice_check_finds_what_was_changed(visit, tmp_path, changed, f
         await board.page.route_web_socket("**/b/*", intercept)
         await board.page.goto(night.link("red"))
         await expect(board.page.locator(".dice-check")).to_contain_text(finding)
+
+
+async def test_the_dice_check_says_that_a_restore_renewed_the_seed(visit, tmp_path):
+    async with hosted_with_board(tmp_path) as night:
+        board = await visit(night.link("red"))
+        await board.tab("Report")
+        await night.stop()
+        for command in ("backup", "restore"):
+            printed(command, "--db", night.database, tmp_path / "copy.db")
+        await night.start()
+        rolls = await fight_to_the_end(night)
+        await board.page.reload()
+        check = board.page.locator(".dice-check")
+        await expect(check).to_contain_text("The host changed the seed in play")
+        await expect(check).to_contain_text(f"The last seed gives {len(rolls) - 1} rolls")

@@ -13,7 +13,7 @@ import pytest
 
 import fogline_protocol as wire
 from fogline_server._main import run
-from tests.hosts import Night, hosted, play
+from tests.hosts import DUEL_UNITS, Night, hosted, play, scenario_of
 from tests.server.test_store import run_sql
 
 ROOT = Path(__file__).parents[2]
@@ -119,8 +119,8 @@ async def test_a_bad_copy_is_refused_and_the_database_left_as_it_is(tmp_path, co
     for arguments, cause in [
         ([tmp_path / "missing.db"], "There is no file"),
         ([tmp_path], "There is no file"),
-        ([empty], "is empty"),
-        ([text], "is no database"),
+        ([empty], "holds no battle"),
+        ([text], "is not a database"),
         ([spoiled], f"{spoiled} is damaged in battle {night.battle_id}"),
         ([night.database], "the database itself"),
         ([night.database, "--db", tmp_path], "is a folder"),
@@ -155,3 +155,38 @@ async def test_a_restored_battle_has_new_dice_and_the_time_that_it_had_and_still
         await night.stop()
     verdict = json.loads(command("verify", record, "--json")[1])
     assert (verdict["turns"], verdict["seed_hashes"]) == (2, [published, red.known.about.seed_hash])
+
+
+async def test_one_who_waits_out_a_flash_point_is_told_of_a_restore_too(tmp_path, command):
+    three = scenario_of(DUEL_UNITS | {"g": ("green", "A12")}, factions=("red", "blue", "green"))
+    async with hosted(tmp_path, three) as night:
+        gm = await night.join("gm")
+        await gm.ask(wire.OpenFlashPoint(a="rifles", b="pikes"))
+        await gm.ask(wire.PlayFlashPoint())
+        await night.stop()
+        command("backup", "--db", night.database, tmp_path / "copy.db")
+        command("restore", "--db", night.database, tmp_path / "copy.db")
+        await night.start()
+        for player in await night.join_all("red", "green"):
+            assert ["restored from a backup" in notice for notice in player.known.desk.notices] == [True]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no limit on a file's size")
+async def test_a_restore_that_fills_the_disk_as_it_finishes_leaves_the_database_as_it_is(tmp_path, command):
+    import resource
+
+    async with hosted(tmp_path) as night:
+        red = await night.join("red")
+        for number in range(100):
+            await red.draft(f"# {number} {'x' * 3000}")
+        for _ in range(20):
+            await night.begin()
+    command("backup", "--db", night.database, copy := tmp_path / "copy.db")
+    before, room = night.database.read_bytes(), (copy.stat().st_size,) * 2
+    ran = await asyncio.to_thread(
+        subprocess.run,
+        [sys.executable, "-m", "fogline_server", "restore", "--db", night.database, copy],
+        capture_output=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, room),
+    )
+    assert (ran.returncode, b"Cannot copy" in ran.stderr, night.database.read_bytes() == before) == (1, True, True)

@@ -41,6 +41,14 @@ def test_the_same_command_resumes_says_if_the_file_has_changed_and_new_starts_an
     assert tokens(fogline("host", "duel.json", "--json")[1])[0] == new
 
 
+def test_of_two_battles_with_one_name_a_file_resumes_its_own(fogline, tmp_path):
+    (tmp_path / "longer.json").write_bytes(scenario_of(DUEL_UNITS, turns=9))
+    (first,) = tokens(fogline("host", "duel.json", "--json")[1])
+    fogline("host", "longer.json", "--new")
+    _, listed, said = fogline("host", "duel.json", "--json")
+    assert (tokens(listed)[0], "has changed" in said) == (first, False)
+
+
 def test_links_are_printed_for_people_and_for_scripts_or_kept_out_of_a_log(fogline, tmp_path):
     (tmp_path / "duel.json").write_bytes(PARTNERS)
     status, *output = fogline("host", "duel.json", "--no-links", "--deadline", "10m", "--bot", "blue")

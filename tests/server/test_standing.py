@@ -95,6 +95,15 @@ async def test_damage_in_an_unloaded_battle_is_logged_once_and_it_can_be_archive
     assert str(tmp_path) not in str(refusal.value)
 
 
+async def test_a_finished_battle_is_archived_without_being_read(tmp_path):
+    async with hosted(tmp_path) as night:
+        await (await night.join("gm")).ask(wire.End())
+        await night.restart()
+        run_sql(night.database, "UPDATE entry SET checksum = 0")
+        await night.host.archive(night.battle_id)
+    assert run_sql(night.database, "SELECT status FROM battle") == [("archived",)]
+
+
 async def test_a_socket_that_never_speaks_does_not_hold_up_the_stop(tmp_path, monkeypatch):
     monkeypatch.setattr("fogline_server._serving._SECONDS_TO_OPEN", 86400)
     monkeypatch.setattr("fogline_server._serving._SECONDS_TO_CLOSE", 0.05)

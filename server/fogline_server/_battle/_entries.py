@@ -138,6 +138,7 @@ class Reseeded(Story, frozen=True, kw_only=True, tag="reseeded"):
 
     seed: str
     seed_chosen: bool = False
+    notice: str = ""
 
 
 class Paused(Entry, frozen=True, kw_only=True, tag="paused"):

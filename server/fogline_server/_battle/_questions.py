@@ -94,7 +94,7 @@ def _read_chat(request: wire.ReadChat, battle: Battle, who: Who) -> Callable[[],
 
 @prepare.register
 def _read_rolls(request: wire.ReadRolls, battle: Battle, who: Who) -> Callable[[], Answer]:
-    # A record that was hosted again had another seed before, which only `verify` can follow.
+    *earlier, _ = (entry.seed for entry in battle.log if isinstance(entry, log.Opened | log.Reseeded))
     steps = [
         (scene.number, before, step)
         for scene in battle.scenes
@@ -105,7 +105,8 @@ def _read_rolls(request: wire.ReadRolls, battle: Battle, who: Who) -> Callable[[
 
     def page() -> Answer:
         turns = (_rolled(*step) for step in steps[request.offset : stop])
-        return wire.RollsPage(turns=tuple(t for t in turns if t.rolls), next=stop if stop < len(steps) else None)
+        more = stop if stop < len(steps) else None
+        return wire.RollsPage(turns=tuple(t for t in turns if t.rolls), next=more, earlier_seeds=tuple(earlier))
 
     return page
 

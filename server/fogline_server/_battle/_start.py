@@ -65,11 +65,9 @@ def begin_again(entries: Sequence[log.Entry], terms: Terms, random_seed: bytes, 
 
 
 def note_the_restore(battle: Battle, random_seed: bytes) -> None:
-    """The turns that a backup lacks have shown their dice. The entries bear no later time, which would move a clock."""
-    clerk = Clerk(battle, battle.log[-1].time)
-    clerk.note(log.Reseeded(seed=random_seed.hex()))
+    """The turns that a backup lacks have shown their dice. The entry bears no later time, which would move a clock."""
     notice = "The battle was restored from a backup, with new dice. Anything done since that was made is gone."
-    clerk.note(log.Restarted(notice=notice))
+    Clerk(battle, battle.log[-1].time).note(log.Reseeded(seed=random_seed.hex(), notice=notice))
 
 
 def _seed(terms: Terms, random_seed: bytes) -> bytes:

@@ -159,6 +159,9 @@ class Battle:
                 self.scene, self.flash_point = self.main, None
             case log.Reseeded():
                 self.seed, self.seed_chosen = bytes.fromhex(entry.seed), entry.seed_chosen
+                for seat in self.chairs if entry.notice else ():
+                    self.main.notify(seat, entry.notice)
+                    self.scene.notify(seat, entry.notice)
 
     def _apply_timing(self, entry: log.Entry) -> None:
         match entry:

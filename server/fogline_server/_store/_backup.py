@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from sqlalchemy.exc import DBAPIError
 
@@ -14,6 +15,14 @@ from fogline_server._battle import Battle, note_the_restore
 from fogline_server._store._database import Change, open_database, sqlite_path
 from fogline_server._store._postgres import is_postgres
 from fogline_server._store._sqlite import claim, lock_file
+
+
+class Restored(NamedTuple):
+    """`replaced` is the folder that keeps the database that was there, if one was."""
+
+    database: Path
+    battles: int
+    replaced: Path | None
 
 
 def back_up(place: str | None, copy: Path, *, overwrite: bool) -> int:
@@ -28,8 +37,7 @@ def back_up(place: str | None, copy: Path, *, overwrite: bool) -> int:
     return battles
 
 
-def restore(place: str | None, copy: Path, new_seed: Callable[[], bytes]) -> tuple[int, Path | None]:
-    """Returns how many battles there are now, and the folder that keeps the database that was there, if one was."""
+def restore(place: str | None, copy: Path, new_seed: Callable[[], bytes]) -> Restored:
     path = _sqlite_file(place, "`fogline restore` is for SQLite. For PostgreSQL, use its own `pg_restore`.").resolve()
     with _explained(copy, path):
         if not copy.is_file():
@@ -37,11 +45,11 @@ def restore(place: str | None, copy: Path, new_seed: Callable[[], bytes]) -> tup
         if copy.resolve() in _files_of(path):
             raise Refusal(f"{copy} is the database itself. Name the copy, and give the database as --db.")
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        with open_database(str(copy), hosting=False), claim(path), _draft_of(copy, path) as draft:
+        with claim(path), _draft_of(copy, path) as draft:
             battles = _reseed(draft, new_seed)
             kept = _put_aside(path)
             draft.replace(path)
-    return battles, kept
+    return Restored(path, battles, kept)
 
 
 def _sqlite_file(place: str | None, refusal: str) -> Path:
@@ -80,10 +88,10 @@ def _check_name(copy: Path, original: Path, overwrite: bool) -> None:
 def _draft_of(source: Path, goal: Path) -> Iterator[Path]:
     """A copy on the goal's own disk. A refusal that names it is made to name its source."""
     with tempfile.TemporaryDirectory(dir=goal.parent, prefix=".fogline-") as folder:
-        draft = Path(folder, goal.name)
+        draft = Path(folder, "draft.db").resolve()
         draft.touch(mode=0o600)
-        with closing(sqlite3.connect(source)) as connection:
-            connection.execute("VACUUM INTO ?", (str(draft.resolve()),))
+        with closing(sqlite3.connect(source.resolve())) as connection:
+            connection.execute("VACUUM INTO ?", (str(draft),))
         with draft.open("rb+") as file:
             os.fsync(file.fileno())
         try:
@@ -93,13 +101,23 @@ def _draft_of(source: Path, goal: Path) -> Iterator[Path]:
 
 
 def _reseed(draft: Path, new_seed: Callable[[], bytes]) -> int:
-    with open_database(str(draft), hosting=True) as database:
-        headings = database.headings()
-        for heading in headings:
-            battle = Battle(entries := database.load(heading.id).entries)
-            if not battle.over:
-                note_the_restore(battle, new_seed())
-                database.write([Change(heading.id, heading.name, len(entries), battle.log[len(entries) :], {}, False)])
+    try:
+        with open_database(str(draft), hosting=True) as database:
+            headings = database.headings()
+            for heading in headings:
+                battle = Battle(entries := database.load(heading.id).entries)
+                if not battle.over:
+                    note_the_restore(battle, new_seed())
+                    added = battle.log[len(entries) :]
+                    database.write([Change(heading.id, heading.name, len(entries), added, {}, over=False)])
+    except Refusal as refusal:
+        # Its last sentence is advice for a host.
+        raise Refusal(f"{str(refusal).rpartition('. ')[0]}. Nothing was restored.") from None
+    if not headings:
+        raise Refusal(f"{draft} holds no battle. Nothing was restored.")
+    # Closing folds the journal into the file too, but says nothing if the disk fills on the way.
+    with closing(sqlite3.connect(draft)) as connection:
+        connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     return len(headings)
 
 

@@ -9,6 +9,7 @@ import { hmac, sha256 } from "./sha256.js";
 
 const WORDS = 2 ** 32;
 const MOST_LISTED = 500;
+const RENEWED = "The host changed the seed in play, as it does when a backup is restored or a record hosted again.";
 
 /**
  * The faces that the seed gives a roll, as docs/rules/dice.md derives them.
@@ -27,6 +28,14 @@ async function facesOf(seed, { salt, turn }, [owner, purpose, against, count, si
     }
   }
   return faces.slice(0, length);
+}
+
+/** @param {string} hex */
+const bytesOf = (hex) => Uint8Array.from(hex.match(/../g) ?? [], (byte) => Number.parseInt(byte, 16));
+
+/** @param {string} hex */
+async function hashOf(hex) {
+  return [...(await sha256(bytesOf(hex)))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
 /** Once the battle is over: holds the seed against its hash and every roll against the seed, on this device. */
@@ -57,9 +66,10 @@ export class DiceCheck {
 
   async #check() {
     const hex = this.#battle.known.status.seed ?? "";
-    const seed = Uint8Array.from(hex.match(/../g) ?? [], (byte) => Number.parseInt(byte, 16));
-    const hash = [...(await sha256(seed))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
-    if (hash !== this.#hash) throw new Refusal("The seed does not match the hash that was published. Ask your GM why.");
+    const seed = bytesOf(hex);
+    const { earlier_seeds } = await this.#battle.server.ask("read-rolls", { offset: 0 });
+    if (!(await Promise.all([hex, ...earlier_seeds].map(hashOf))).includes(this.#hash))
+      throw new Refusal("The seed does not match the hash that was published. Ask your GM why.");
     const own = new Set(this.#battle.known.board.view.units.map(({ id }) => id));
     const listed = [];
     let [agreed, fixed] = [0, 0];
@@ -77,10 +87,13 @@ export class DiceCheck {
     }
     const more =
       listed.length > MOST_LISTED ? `\n…and ${listed.length - MOST_LISTED} more, which are in the record.` : "";
+    const asRolled = `${counted(agreed, "roll")} as rolled`;
     const rolls = html("code", { class: "prose" }, `Seed ${hex}\n${listed.slice(0, MOST_LISTED).join("\n")}${more}`);
     fill(
       this.element,
-      html("b", { class: "good" }, `✓ The seed matches its hash, and gives ${counted(agreed, "roll")} as rolled.`),
+      earlier_seeds.length > 0
+        ? html("p", {}, html("b", {}, RENEWED), ` The last seed gives ${asRolled}. \`fogline verify\` checks the rest.`)
+        : html("b", { class: "good" }, `✓ The seed matches its hash, and gives ${asRolled}.`),
       fixed > 0 && html("p", {}, `The GM fixed ${counted(fixed, "other roll")}.`),
       html("details", {}, html("summary", {}, "The seed and the rolls"), rolls),
     );

@@ -166,7 +166,7 @@ export interface Answers {
   history: Past;
   "read-chat": { lines: ChatLine[] };
   export: { file_name: string; text: string; next: number | null };
-  "read-rolls": { turns: TurnRolls[]; next: number | null };
+  "read-rolls": { turns: TurnRolls[]; next: number | null; earlier_seeds: string[] };
   check: { sheet: CheckedSheet };
   options: { options: Options };
   odds: { odds: Odds };
