@@ -12,8 +12,8 @@ from tests.conformance.battles import RULESETS, erratic_battle
 from tests.hosts import hosted, play
 from tests.soak import scaled
 
-# Something was in the way, or the route hung on a test.
-_REASON = re.compile(r" as | test (for|to) ")
+# Something was in the way, the route hung on a test, or a sighting sent the unit to its `else`.
+_REASON = re.compile(r" as | test (for|to) |sights a new enemy from \w+, and turns for ")
 
 
 def halts(side, sheet, after):
