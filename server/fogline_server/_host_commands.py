@@ -10,7 +10,7 @@ from fogline_protocol import Limits
 from fogline_rules.core import Scenario, Sizes, allowing, load_scenario
 from fogline_rules.plain import Refusal
 from fogline_server import _host_options as option
-from fogline_server._battle import Battle, Record, Terms, is_export, read_record, stored_scenario
+from fogline_server._battle import Battle, Record, Terms, is_export, read_record
 from fogline_server._collector import collect_less_often
 from fogline_server._host import Host
 from fogline_server._invitations import Listing, print_listings
@@ -127,7 +127,7 @@ async def _start_or_resume(
             news.info(f"Resuming {name} at turn {battle.main.turn}, as it was set up. --new starts another battle.")
             if isinstance(source, Record):
                 news.info(f"{file_name} was not loaded, as that battle has its name. To go on from it, add --new.")
-            elif stored_scenario(source) != battle.opened.scenario:
+            elif source != battle.scenario:
                 news.info(f"{file_name} has changed since that battle began. The battle goes on without the changes.")
     return [each if isinstance(each, Room) else await running.admit(each) for each in found]
 

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from fogline_rules.core import dump_scenario
 from fogline_server._host import Host
 from fogline_server._main import run
 from tests.hosts import DUEL, DUEL_UNITS, PARTNERS, hosted, scenario_of
@@ -39,6 +40,20 @@ def test_the_same_command_resumes_says_if_the_file_has_changed_and_new_starts_an
     new, old = tokens(fogline("host", "duel.json", "--json", "--new", "--seed", "x")[1])
     assert new != old == tokens(first)[0]
     assert tokens(fogline("host", "duel.json", "--json")[1])[0] == new
+
+
+def test_a_file_has_not_changed_because_an_older_release_stored_it_with_fewer_keys(fogline, monkeypatch):
+    def without_with_allies(scenario):
+        tables = json.loads(dump_scenario(scenario))
+        for objective in tables["objective"]:
+            del objective["with_allies"]
+        return json.dumps(tables).encode()
+
+    monkeypatch.setattr("fogline_server._battle._start.dump_scenario", without_with_allies)
+    fogline("host", "varn-crossing")
+    monkeypatch.setattr("fogline_server._battle._start.dump_scenario", dump_scenario)
+    said = fogline("host", "varn-crossing")[2]
+    assert ("Resuming" in said, "has changed" in said) == (True, False)
 
 
 def test_of_two_battles_with_one_name_a_file_resumes_its_own(fogline, tmp_path):

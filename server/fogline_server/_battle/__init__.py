@@ -14,7 +14,7 @@ from fogline_server._battle._questions import prepare, prepare_bot_sheet, prepar
 from fogline_server._battle._record import Record, Seen, is_export, read_export, read_record, trusting
 from fogline_server._battle._seats import GM, SPECTATOR, Who, find_faction, seat_link
 from fogline_server._battle._sight import Knowledge, about, chat_heard, chat_line, hears, invitations, knowledge, status
-from fogline_server._battle._start import Terms, begin, begin_again, note_the_restore, stored_scenario
+from fogline_server._battle._start import Terms, begin, begin_again, note_the_restore
 from fogline_server._battle._state import Battle
 
 __all__ = [
@@ -59,6 +59,5 @@ __all__ = [
     "read_record",
     "seat_link",
     "status",
-    "stored_scenario",
     "trusting",
 ]
