@@ -56,6 +56,12 @@ def test_a_file_has_not_changed_because_an_older_release_stored_it_with_fewer_ke
     assert ("Resuming" in said, "has changed" in said) == (True, False)
 
 
+@pytest.mark.parametrize("terms", [[], ["--gallery-delay", "2"]])
+def test_settings_for_a_new_battle_with_none_named_are_warned_of(fogline, terms):
+    status, _, said = fogline("host", *terms)
+    assert (status, "No scenario is named" in said) == (0, bool(terms))
+
+
 def test_of_two_battles_with_one_name_a_file_resumes_its_own(fogline, tmp_path):
     (tmp_path / "longer.json").write_bytes(scenario_of(DUEL_UNITS, turns=9))
     (first,) = tokens(fogline("host", "duel.json", "--json")[1])

@@ -114,18 +114,6 @@ async def test_a_socket_that_never_speaks_does_not_hold_up_the_stop(tmp_path, mo
     writer.close()
 
 
-def test_settings_for_a_new_battle_with_none_named_are_warned_of(tmp_path, capsys, monkeypatch):
-    async def at_once(_):
-        pass
-
-    monkeypatch.setattr(_host.Host, "until_lost", at_once)
-    monkeypatch.setattr("fogline_server._host_commands.run_until_stopped", asyncio.run)
-    monkeypatch.setattr("fogline_server._host_commands.collect_less_often", lambda: None)
-    for terms in ([], ["--gallery-delay", "2"]):
-        assert run(["host", "--port", "0", "--db", str(tmp_path / "battles.db"), *terms]) == 0
-        assert ("No scenario is named" in capsys.readouterr().err) == bool(terms)
-
-
 def health(port):
     server = HTTPConnection("127.0.0.1", port, timeout=PATIENCE)
     server.request("GET", "/games/healthz")

@@ -14,7 +14,7 @@ from fogline_rules.plain import Refusal
 from fogline_server._battle import Battle, note_the_restore
 from fogline_server._store._database import Change, open_database, sqlite_path
 from fogline_server._store._postgres import is_postgres
-from fogline_server._store._sqlite import claim, lock_file
+from fogline_server._store._sqlite import claim, journal_file, lock_file
 
 
 class Restored(NamedTuple):
@@ -60,7 +60,7 @@ def _sqlite_file(place: str | None, refusal: str) -> Path:
 
 def _files_of(database: Path) -> list[Path]:
     """With its journal, which would be played into any other file that took its name."""
-    return [Path(f"{database.resolve()}{ending}") for ending in ("", "-wal", "-shm")]
+    return [database.resolve(), journal_file(database), Path(f"{database.resolve()}-shm")]
 
 
 @contextmanager
@@ -77,8 +77,7 @@ def _check_name(copy: Path, original: Path, overwrite: bool) -> None:
         raise Refusal(f"{copy} is the database itself. Give the copy another name.")
     if copy.exists() and not copy.is_file():
         raise Refusal(f"{copy} is not a file. Give a name for the copy, such as {copy / 'copy.db'}.")
-    _, journal, _ = _files_of(copy)
-    if journal.exists() or (copy.exists() and lock_file(copy).exists() and not overwrite):
+    if journal_file(copy).exists() or (copy.exists() and lock_file(copy).exists() and not overwrite):
         raise Refusal(f"{copy} is a server's database. Choose another name. `fogline restore` puts a copy back.")
     if copy.exists() and not overwrite:
         raise Refusal(f"{copy} exists already. Choose another name, or replace it with --force.")

@@ -35,7 +35,7 @@ def open_sqlite(path: Path, *, hosting: bool) -> Iterator[Connection]:
                 path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
                 path.touch(mode=0o600)
             keeper = stack.enter_context(ExitStack())
-            if Path(f"{path.resolve()}-wal").exists():
+            if journal_file(path).exists():
                 keeper.enter_context(_keeping_the_journal(path))
             connection = stack.enter_context(engine.connect())
             schema = _examine(connection, path)
@@ -82,6 +82,10 @@ def _examine(connection: Connection, path: Path) -> str | None:
         ):
             raise damaged(str(path))
     return schema
+
+
+def journal_file(path: Path) -> Path:
+    return Path(f"{path.resolve()}-wal")
 
 
 def lock_file(path: Path) -> Path:

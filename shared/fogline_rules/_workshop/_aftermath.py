@@ -64,11 +64,11 @@ def _number_of(campaign: Campaign, position: Position) -> int:
     scenario = position.scenario
     drawn = {campaign.mark(number): number for number in campaign.battles("draw")}
     # Its terms may have been changed since, by the GM or by a later release. Its armies are what the war is about.
-    is_first = all(getattr(scenario, key) == getattr(campaign.scenario, key) for key in ("name", "campaign", "unit"))
-    number = 0 if is_first else drawn.get(scenario.campaign)
+    named_as_first = (scenario.name, scenario.campaign) == (campaign.scenario.name, campaign.scenario.campaign)
+    number = 0 if named_as_first and scenario.unit == campaign.scenario.unit else drawn.get(scenario.campaign)
     if number is None and scenario.campaign.startswith(f"{campaign.id}/"):
         raise Refusal(f"The drawing of {scenario.name} was undone. `fogline campaign battle` draws it again.")
-    if number is None and (scenario.name, scenario.campaign) == (campaign.scenario.name, campaign.scenario.campaign):
+    if number is None and named_as_first:
         raise Refusal(
             f"The armies of {scenario.name} are not those that this campaign started with, so nothing has changed. "
             "`fogline campaign start` begins one from the scenario as it was played."

@@ -143,7 +143,8 @@ class _Field:
         if not objective.units:
             sides = self._setting.sides
             enemies = sum(sides[faction] != sides[objective.faction] for faction in owners.values())
-            own = sum(faction in owners_of(self._setting, objective) for faction in owners.values())
+            whose = owners_of(self._setting, objective)
+            own = sum(faction in whose for faction in owners.values())
             there = enemies if objective.kind == "destroy" else own
             too_many = not objective.cells and (objective.count or 0) > there
             return replace(objective, count=there) if too_many else objective

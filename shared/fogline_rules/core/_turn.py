@@ -34,7 +34,6 @@ class Turn(Generic[U, F, P, H]):
         self.lines: dict[str, Line[U, F, P, H]] = {}
         self.faction_lines: list[Line[U, F, P, H]] = []
         self._setting = setting
-        self._friends = setting.friends
         self._before = state
         self._held = list(state.held)
         self._cup = Cup(dice, number, state.rolls if number == state.played else ())
@@ -85,7 +84,7 @@ class Turn(Generic[U, F, P, H]):
         """The enemies that hold the cells next to a unit on its own layer, seen or not, in reading order."""
         if unit.at is None:
             return []
-        holders, friends, enemies = self._holders[unit.layer], self._friends[unit.faction], []
+        holders, friends, enemies = self._holders[unit.layer], self._setting.friends[unit.faction], []
         for cell in RING[unit.at]:
             if cell in holders and holders[cell].faction not in friends:
                 enemies.append(holders[cell])

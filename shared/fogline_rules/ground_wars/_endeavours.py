@@ -165,8 +165,16 @@ def _objectives(scenario: Scenario, faction: FactionCard) -> Iterator[Objective]
             count = -(-len(own) // share)
             whose = "your side's" if with_allies else "your"
             text = f"Get {count} of {whose} units off the map by the {edge} edge (`withdraw CELL exit`)."
-            leave = Objective(faction=id, kind="leave", edge=edge, count=count, wins=True, secret=True, text=text)
-            yield replace(leave, with_allies=with_allies)
+            yield Objective(
+                faction=id,
+                kind="leave",
+                edge=edge,
+                count=count,
+                wins=True,
+                secret=True,
+                text=text,
+                with_allies=with_allies,
+            )
         case "front-break", "defender":
             text = "Stop a third of the enemy from crossing the map, until the last turn ends."
             yield Objective(faction=id, kind="keep", count=1, wins=True, text=text, with_allies=with_allies)

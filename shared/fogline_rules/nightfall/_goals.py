@@ -57,14 +57,10 @@ class Goals:
         foes = intel.enemy_cells() or grid.mask(each.at for each in intel.contacts.values())
         self._foes = Slope(field, foes) if foes else None
         self._search = Slope(field, self._unsearched())
-        self._exits = {
-            id: slope
-            for aim in intel.aims
-            if aim.kind == "leave"
-            for slope in [Slope(field, aim.cells)]
-            for id, unit in intel.units.items()
-            if aim.is_about(unit)
-        }
+        self._exits: dict[str, Slope] = {}
+        for aim in intel.aims:
+            if aim.kind == "leave" and (leavers := [id for id, unit in intel.units.items() if aim.is_about(unit)]):
+                self._exits |= dict.fromkeys(leavers, Slope(field, aim.cells))
         self._keepers: dict[str, Slope] = {}
         spare = [unit for unit in units if unit.at and unit.card.kind != "magic"]
         for slope, _ in self._grounds[: max(1, len(spare) // 2)] if spare else ():

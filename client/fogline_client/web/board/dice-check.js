@@ -1,6 +1,6 @@
 /** @import { Roll } from "../parts/types.js" */
 /** @import { Battle } from "./battle.js" */
-/** @import { TurnRolls } from "./protocol.js" */
+/** @import { Answers, TurnRolls } from "./protocol.js" */
 /** @import { Bytes } from "./sha256.js" */
 import { counted, fill, html } from "../parts/dom.js";
 import { attempt, Refusal } from "../parts/forms.js";
@@ -67,13 +67,14 @@ export class DiceCheck {
   async #check() {
     const hex = this.#battle.known.status.seed ?? "";
     const seed = bytesOf(hex);
-    const { earlier_seeds } = await this.#battle.server.ask("read-rolls", { offset: 0 });
+    const first = await this.#page(0);
+    const { earlier_seeds } = first;
     if (!(await Promise.all([hex, ...earlier_seeds].map(hashOf))).includes(this.#hash))
       throw new Refusal("The seed does not match the hash that was published. Ask your GM why.");
     const own = new Set(this.#battle.known.board.view.units.map(({ id }) => id));
     const listed = [];
     let [agreed, fixed] = [0, 0];
-    for await (const turn of this.#turns()) {
+    for await (const turn of this.#turnsFrom(first)) {
       for (const roll of turn.rolls) {
         const [owner, purpose, , , sides, faces, byGm] = roll;
         const told = `Turn ${turn.turn}, ${owner}, ${purpose}: ${faces.length}d${sides} = ${faces.join("+")}`;
@@ -99,14 +100,18 @@ export class DiceCheck {
     );
   }
 
-  async *#turns() {
-    /** @type {number | null} */
-    let offset = 0;
-    while (offset !== null) {
-      /** @type {{ turns: TurnRolls[], next: number | null }} */
-      const page = await this.#battle.server.ask("read-rolls", { offset });
+  /** @param {Answers["read-rolls"]} first */
+  async *#turnsFrom(first) {
+    let page = first;
+    yield* page.turns;
+    while (page.next !== null) {
+      page = await this.#page(page.next);
       yield* page.turns;
-      offset = page.next;
     }
+  }
+
+  /** @param {number} offset */
+  #page(offset) {
+    return this.#battle.server.ask("read-rolls", { offset });
   }
 }
